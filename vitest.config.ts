@@ -1,0 +1,23 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const MINUTE = 60_000;
+
+const suite = (name: string, include: string[], timeout: number, fileParallelism: boolean) => ({
+  extends: true as const,
+  test: { name, include, testTimeout: timeout, hookTimeout: timeout, fileParallelism },
+});
+
+export default defineConfig({
+  resolve: { alias: { tusker: fileURLToPath(new URL('services/index.ts', import.meta.url)) } },
+  test: {
+    setupFiles: ['cluster-tests/support/seed-properties.ts'],
+    projects: [
+      suite('unit', ['services/**/*.test.ts'], MINUTE, true),
+      suite('simulation', ['cluster-tests/simulation/**/*.test.ts'], 5 * MINUTE, true),
+      suite('processes', ['cluster-tests/processes/**/*.test.ts'], 3 * MINUTE, true),
+      suite('interop', ['cluster-tests/interop/**/*.test.ts'], 10 * MINUTE, false),
+      suite('docker', ['cluster-tests/docker/**/*.test.ts'], 10 * MINUTE, false),
+    ],
+  },
+});
