@@ -1,0 +1,68 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { illegalArgument, systemCodeOf } from '../errors.ts';
+import { escapeXml } from '../xml.ts';
+import { Configuration } from './configuration.ts';
+
+/** Later files win. */
+export const SITE_FILES = ['core-site.xml', 'hdfs-site.xml', 'mapred-site.xml', 'yarn-site.xml'] as const;
+
+export interface Property {
+  readonly name: string;
+  readonly value: string;
+  readonly isFinal: boolean;
+}
+
+interface ParsedDocument {
+  readonly configuration?: { readonly property?: readonly Record<string, unknown>[] };
+}
+
+/** `source` names the text in error messages. */
+export function parseProperties(xml: string, source: string): Property[] {
+  const verdict = XMLValidator.validate(xml);
+  if (verdict !== true) throw illegalArgument(`${source}:${verdict.err.line}: ${verdict.err.msg}`);
+  const parser = new XMLParser({
+    parseTagValue: false,
+    trimValues: false,
+    htmlEntities: true,
+    isArray: (tag) => tag === 'property',
+  });
+  const { configuration } = parser.parse(xml) as ParsedDocument;
+  if (configuration === undefined)
+    throw illegalArgument(`${source}: the top element must be <configuration>`);
+  return (configuration.property ?? []).flatMap(({ name, value, final }, index) => {
+    if (typeof name !== 'string' || (value !== undefined && typeof value !== 'string')) {
+      throw illegalArgument(`${source}: property ${index + 1} needs one <name> and at most one <value>`);
+    }
+    const isFinal = typeof final === 'string' && final.trim() === 'true';
+    // As in Hadoop, an empty value leaves the default in force.
+    return value ? [{ name: name.trim(), value, isFinal }] : [];
+  });
+}
+
+export function formatProperties(entries: Iterable<readonly [key: string, value: string]>): string {
+  const properties = [...entries].map(
+    ([key, value]) =>
+      `  <property>\n    <name>${escapeXml(key)}</name>\n    <value>${escapeXml(value)}</value>\n  </property>\n`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n${properties.join('')}</configuration>\n`;
+}
+
+export async function loadSiteFile(conf: Configuration, path: string): Promise<void> {
+  const xml = new TextDecoder().decode(await readFile(path));
+  for (const { name, value, isFinal } of parseProperties(xml, path)) conf.load(name, value, isFinal);
+}
+
+/** Any of the site files may be absent. */
+export async function readConfigurationDirectory(directory: string): Promise<Configuration> {
+  const conf = new Configuration();
+  for (const name of SITE_FILES) {
+    try {
+      await loadSiteFile(conf, join(directory, name));
+    } catch (error) {
+      if (systemCodeOf(error) !== 'ENOENT') throw error;
+    }
+  }
+  return conf;
+}

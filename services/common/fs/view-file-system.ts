@@ -1,0 +1,5 @@
+import { unsupported } from '../errors.ts';
+import type { FileSystemOpener } from './file-systems.ts';
+
+export const openView: FileSystemOpener = () =>
+  Promise.reject(unsupported('This file system is not built yet'));
