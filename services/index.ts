@@ -1,0 +1,7 @@
+export { openFileSystems } from './cli/file-systems.ts';
+export { Configuration } from './common/config/configuration.ts';
+export { HadoopError } from './common/errors.ts';
+export type * from './common/fs/file-system.ts';
+export type { FileSystems } from './common/fs/file-systems.ts';
+export * from './mapreduce/api/index.ts';
+export * from './mapreduce/formats/index.ts';
