@@ -54,6 +54,8 @@ export interface CreateOptions {
   readonly overwrite?: boolean;
   readonly replication?: number;
   readonly blockSize?: number;
+  /** True unless set. When false, a missing parent directory is `fileNotFound`. */
+  readonly createParent?: boolean;
   /** Before the umask. */
   readonly permission?: number;
 }
@@ -87,7 +89,7 @@ export interface FileSystem {
 
   /** A stream of Buffers, which the reader may keep. */
   open(path: string, options?: ReadOptions): Promise<Readable>;
-  /** Makes missing parent directories. */
+
   create(path: string, options?: CreateOptions): Promise<FileWriter>;
   append(path: string): Promise<FileWriter>;
   /** False while the cut is still being carried out; the file opens for writing again once it is. */
