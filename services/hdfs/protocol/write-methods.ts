@@ -49,6 +49,8 @@ export const writeMethods = {
       excluded: repeated(4, DatanodeInfo),
       fileId: optional(5, int64, 0),
       flags: repeated(7, enumeration({ NO_LOCAL_WRITE: 1, IGNORE_CLIENT_LOCALITY: 2 })),
+      /** Tusker's own: the writer's node, which gets the first replica. */
+      clientNodeName: optional(100, string),
     }),
     BlockResponse,
   ),
