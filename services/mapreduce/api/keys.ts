@@ -1,0 +1,34 @@
+import type { DataInput, SortKeyOrder, Writable } from '../../common/writables/index.ts';
+import type { JobContext } from './context.ts';
+import type { InputFormat } from './input-format.ts';
+
+/** Compares serialised keys. It may move both inputs. */
+export interface RawComparator {
+  compareRaw(a: DataInput, b: DataInput): number;
+}
+
+/** From the slowest to the fastest: on values, on serialised keys, or by sort keys. A Writable is the last. */
+export type KeyOrder<K> = ((a: K, b: K) => number) | RawComparator | SortKeyOrder;
+
+/** Gives a serialised key's reducer. It may move the input. */
+export type RawPartition = (key: DataInput) => number;
+
+export interface PartitionContext<K> extends JobContext {
+  readonly partitions: number;
+  readonly keyType: Writable<K>;
+  readonly sortBy: KeyOrder<K>;
+}
+
+export interface SamplingContext<K> extends PartitionContext<K> {
+  readonly inputFormat: InputFormat<unknown, unknown>;
+}
+
+/** A partitioner that needs no decoded key. */
+export interface RawPartitioner {
+  /** Runs in the client, at submission. What it sets in `conf` reaches every task. */
+  prepare?<K>(context: SamplingContext<K>): Promise<void>;
+  /** Runs once in each map task. */
+  open<K>(context: PartitionContext<K>): RawPartition;
+}
+
+export type Partitioner<K, V> = ((key: K, value: V, partitions: number) => number) | RawPartitioner;
