@@ -1,0 +1,333 @@
+import { errorKind } from '../../common/errors.ts';
+import { countGrant, dropAllAsks, dropAsk, findAsk, putAsk, urgentAsks, type AskIdentity } from './asks.ts';
+import type {
+  Application,
+  Ask,
+  Grant,
+  Node,
+  NodeSpec,
+  PendingAsk,
+  Queue,
+  QueuePolicy,
+  QueueUser,
+} from './model.ts';
+import { chooseNode, least, wantedName } from './placement.ts';
+import {
+  describeResource,
+  dominantShare,
+  fits,
+  greater,
+  lesser,
+  minus,
+  NO_RESOURCE,
+  plus,
+  times,
+  type Resource,
+} from './resource.ts';
+
+export const impossibleRequest = errorKind(
+  'org.apache.hadoop.yarn.exceptions.InvalidResourceRequestException',
+);
+
+export interface SchedulerPolicy {
+  readonly queues: readonly QueuePolicy[];
+  /** The fraction of the cluster that ApplicationMasters may hold. One may always run. */
+  readonly masterShare: number;
+  /** Memory is granted in multiples of this. */
+  readonly memoryStepMb: number;
+  readonly maximum: Resource;
+}
+
+export interface ClusterUsage {
+  readonly capacity: Resource;
+  readonly used: Resource;
+  readonly queues: readonly (QueuePolicy & { readonly used: Resource })[];
+}
+
+/**
+ * Decides which application gets room on which node. The queue furthest below its share goes first, then its
+ * user who holds least, then that user's oldest application. Nothing is ever taken back.
+ */
+export class Scheduler {
+  private readonly nodes = new Map<string, Node>();
+  private readonly queues = new Map<string, Queue>();
+  private readonly applications = new Map<string, Application>();
+  private readonly holders = new Map<Grant, Application>();
+  private capacity = NO_RESOURCE;
+  private used = NO_RESOURCE;
+  private usedByMasters = NO_RESOURCE;
+  /** Of every node ever seen, since one that is down may come back. */
+  private readonly knownCapacities = new Map<string, Resource>();
+
+  constructor(private readonly policy: SchedulerPolicy) {
+    for (const queue of policy.queues)
+      this.queues.set(queue.name, {
+        ...queue,
+        used: NO_RESOURCE,
+        usedByMasters: NO_RESOURCE,
+        users: new Map(),
+      });
+  }
+
+  addNode(spec: NodeSpec): void {
+    if (this.nodes.has(spec.id)) throw new Error(`Node ${spec.id} is already in the scheduler`);
+    this.nodes.set(spec.id, { ...spec, free: spec.capacity, masters: 0, grants: new Set() });
+    this.knownCapacities.set(spec.names.join(), spec.capacity);
+    this.capacity = plus(this.capacity, spec.capacity);
+  }
+
+  /** Releases the node's grants, and returns them. */
+  removeNode(id: string): Grant[] {
+    const node = this.nodes.get(id);
+    if (!node) return [];
+    const lost = [...node.grants];
+    for (const grant of lost) this.release(grant);
+    this.nodes.delete(id);
+    this.capacity = minus(this.capacity, node.capacity);
+    return lost;
+  }
+
+  addApplication({ id, user: name, queue: queueName }: { id: string; user: string; queue: string }): void {
+    const queue = this.queues.get(queueName.replace(/^root\./, ''));
+    if (!queue) {
+      const known = [...this.queues.keys()].join(', ');
+      throw impossibleRequest(
+        `${id} was submitted to the unknown queue "${queueName}". The queues are: ${known}`,
+      );
+    }
+    const user: QueueUser = queue.users.get(name) ?? {
+      name,
+      queue,
+      used: NO_RESOURCE,
+      applications: 0,
+      wantingMaster: new Set(),
+      wantingTasks: new Set(),
+    };
+    queue.users.set(name, user);
+    user.applications++;
+    this.applications.set(id, { id, user, avoided: new Set(), asks: new Map() });
+  }
+
+  /** Its grants stay taken until each is released. */
+  removeApplication(id: string): void {
+    const application = this.applications.get(id);
+    if (!application) return;
+    this.applications.delete(id);
+    dropAllAsks(application);
+    const { user } = application;
+    if (--user.applications === 0) user.queue.users.delete(user.name);
+  }
+
+  /** The largest container that can be had. */
+  maximumAllocation(): Resource {
+    if (this.knownCapacities.size === 0) return this.policy.maximum;
+    return lesser(this.policy.maximum, [...this.knownCapacities.values()].reduce(greater));
+  }
+
+  /** The size that a request would be granted. Throws if no node could ever hold it. */
+  admit(wanted: Resource): Resource {
+    const resource = this.rounded(wanted);
+    const maximum = this.maximumAllocation();
+    const known = [...this.knownCapacities.values()];
+    if (!fits(resource, maximum) || (known.length > 0 && !known.some((room) => fits(resource, room)))) {
+      throw impossibleRequest(
+        `Invalid resource request: a container of ${describeResource(resource)} can never fit. ` +
+          `The largest that this cluster can give is ${describeResource(maximum)}`,
+      );
+    }
+    return resource;
+  }
+
+  /** Replaces the ask of the same identity; a count of 0 withdraws it. Throws if it can never fit. */
+  ask(applicationId: string, ask: Ask): void {
+    const application = this.application(applicationId);
+    if (ask.count <= 0) return dropAsk(application, { ...ask, resource: this.rounded(ask.resource) });
+    const resource = this.admit(ask.resource);
+    const { master } = application;
+    if (master && this.knownCapacities.size === 1 && !fits(plus(resource, master.resource), this.capacity)) {
+      throw impossibleRequest(
+        `Invalid resource request: a container of ${describeResource(resource)} can never fit beside its ` +
+          `ApplicationMaster (${describeResource(master.resource)}) on the only node (${describeResource(this.capacity)})`,
+      );
+    }
+    putAsk(application, { ...ask, resource });
+  }
+
+  /** What is left of an ask. */
+  pending(applicationId: string, identity: AskIdentity): Ask | undefined {
+    return findAsk(this.application(applicationId), {
+      ...identity,
+      resource: this.rounded(identity.resource),
+    });
+  }
+
+  withdrawAsks(applicationId: string): void {
+    dropAllAsks(this.application(applicationId));
+  }
+
+  /** Replaces the set of hosts that the application would rather not run on. */
+  avoidNodes(applicationId: string, names: Iterable<string>): void {
+    this.application(applicationId).avoided = new Set(names);
+  }
+
+  /** Grants all that can be granted now. */
+  schedule(): Grant[] {
+    const grants: Grant[] = [];
+    const contenders = new Map<Queue, Map<QueueUser, Iterator<Grant>>>();
+    for (const queue of this.queues.values()) {
+      contenders.set(queue, new Map([...queue.users.values()].map((user) => [user, this.grantsFor(user)])));
+    }
+    while (this.hasRoom()) {
+      const neediest = least(
+        contenders,
+        ([queue]) => this.shareOf(queue.used) / (queue.share || Number.EPSILON),
+      );
+      if (!neediest) break;
+      const [queue, users] = neediest;
+      const turn = least(users, ([user]) => this.shareOf(user.used));
+      const next = turn?.[1].next();
+      if (!turn) contenders.delete(queue);
+      else if (next?.done === false) grants.push(next.value);
+      else users.delete(turn[0]);
+    }
+    return grants;
+  }
+
+  /** Counts a container that was granted before a restart and still runs. */
+  restore(grant: Grant): void {
+    this.take(this.application(grant.applicationId), grant);
+  }
+
+  /** Releasing a grant twice is harmless. */
+  release(grant: Grant): void {
+    const application = this.holders.get(grant);
+    if (!application) return;
+    this.holders.delete(grant);
+    if (application.master === grant) application.master = undefined;
+    this.account(application, grant, -1).grants.delete(grant);
+  }
+
+  /** How much more the application could be given now. */
+  headroom(applicationId: string): Resource {
+    const { queue } = this.application(applicationId).user;
+    const belowLimit = minus(times(this.capacity, queue.limit), queue.used);
+    return greater(NO_RESOURCE, lesser(minus(this.capacity, this.used), belowLimit));
+  }
+
+  /** Why the application's most urgent ask is not granted; undefined when it has none. */
+  waitReason(applicationId: string): string | undefined {
+    const application = this.applications.get(applicationId);
+    const [ask] = application ? urgentAsks(application) : [];
+    if (!application || !ask) return undefined;
+    const wanted = `Waiting for ${describeResource(ask.resource)}${ask.isMaster ? ' for the ApplicationMaster' : ''}`;
+    if (this.nodes.size === 0) return `${wanted}: no worker is running`;
+    const where = ask.onlyOnHosts ? `none of ${[...ask.hosts.keys()].join(', ')}` : 'no node';
+    const inUse = `${describeResource(this.used)} of ${describeResource(this.capacity)} are in use`;
+    return `${wanted}: ${this.limitReached(application, ask) ?? `${where} has that much free (${inUse})`}`;
+  }
+
+  usage(): ClusterUsage {
+    const queues = [...this.queues.values()].map(({ name, share, limit, used }) => ({
+      name,
+      share,
+      limit,
+      used,
+    }));
+    return { capacity: this.capacity, used: this.used, queues };
+  }
+
+  /** Lazy: each step grants one container, so that users can take turns. */
+  private *grantsFor(user: QueueUser): Generator<Grant> {
+    for (const application of user.wantingMaster) {
+      yield* this.grantsOf(application);
+      // Masters start in order, so a long line of them costs one look.
+      if (user.wantingMaster.has(application)) break;
+    }
+    for (const application of user.wantingTasks) yield* this.grantsOf(application);
+  }
+
+  private *grantsOf(application: Application): Generator<Grant> {
+    for (let levels = Infinity; application.asks.size < levels;) {
+      levels = application.asks.size;
+      for (const ask of urgentAsks(application)) {
+        while (ask.count > 0 && !this.limitReached(application, ask)) {
+          const node = chooseNode(this.nodes.values(), ask, application.avoided);
+          if (!node) break;
+          const { resource, priority, requestId, isMaster } = ask;
+          const grant = {
+            applicationId: application.id,
+            nodeId: node.id,
+            resource,
+            priority,
+            requestId,
+            isMaster,
+          };
+          countGrant(application, ask, wantedName(ask, node));
+          this.take(application, grant);
+          yield grant;
+        }
+      }
+    }
+  }
+
+  private limitReached(application: Application, { resource, isMaster }: PendingAsk): string | undefined {
+    const { queue } = application.user;
+    const { masterShare } = this.policy;
+    const exceeds = (used: Resource, room: Resource): boolean =>
+      used.vcores > 0 && !fits(plus(used, resource), room);
+    const queueRoom = times(this.capacity, queue.limit);
+    if (isMaster && exceeds(this.usedByMasters, times(this.capacity, masterShare))) {
+      return `other ApplicationMasters hold their ${Math.round(masterShare * 100)}% of the cluster`;
+    }
+    // However small a queue is, it can run one master and one task.
+    const overLimit = isMaster
+      ? exceeds(queue.usedByMasters, times(queueRoom, masterShare))
+      : queue.used.vcores > queue.usedByMasters.vcores && exceeds(queue.used, queueRoom);
+    if (queue.limit < 1 && overLimit) {
+      return `queue ${queue.name} is at its limit of ${Math.round(queue.limit * 100)}% of the cluster`;
+    }
+    return undefined;
+  }
+
+  private take(application: Application, grant: Grant): void {
+    this.account(application, grant, 1).grants.add(grant);
+    this.holders.set(grant, application);
+    if (grant.isMaster) application.master = grant;
+  }
+
+  private account({ user }: Application, grant: Grant, sign: 1 | -1): Node {
+    const node = this.nodes.get(grant.nodeId);
+    if (!node) throw new Error(`Node ${grant.nodeId} is not in the scheduler`);
+    const change = times(grant.resource, sign);
+    node.free = minus(node.free, change);
+    user.used = plus(user.used, change);
+    user.queue.used = plus(user.queue.used, change);
+    this.used = plus(this.used, change);
+    if (grant.isMaster) {
+      node.masters += sign;
+      user.queue.usedByMasters = plus(user.queue.usedByMasters, change);
+      this.usedByMasters = plus(this.usedByMasters, change);
+    }
+    return node;
+  }
+
+  private hasRoom(): boolean {
+    const smallest = this.rounded(NO_RESOURCE);
+    return [...this.nodes.values()].some((node) => fits(smallest, node.free));
+  }
+
+  private shareOf(used: Resource): number {
+    return dominantShare(used, this.capacity);
+  }
+
+  private rounded({ memoryMb, vcores }: Resource): Resource {
+    const step = this.policy.memoryStepMb;
+    return { memoryMb: Math.max(1, Math.ceil(memoryMb / step)) * step, vcores: Math.max(1, vcores) };
+  }
+
+  private application(id: string): Application {
+    const application = this.applications.get(id);
+    if (!application) throw new Error(`Application ${id} is not in the scheduler`);
+    return application;
+  }
+}
