@@ -1,4 +1,4 @@
-import { durationSetting, sizeSetting, textSetting, type Setting } from './setting.ts';
+import { durationSetting, listSetting, sizeSetting, textSetting, type Setting } from './setting.ts';
 
 export const defaultFileSystem = textSetting('fs.defaultFS', 'hdfs://127.0.0.1:9000');
 
@@ -27,3 +27,9 @@ export const umask: Setting<number> = {
     return parseInt(text, 8);
   },
 };
+
+/** Sets the split size of local files. */
+export const localBlockSize = sizeSetting('fs.local.block.size', '32m');
+
+/** Names by which a browser may call the web ports, beside IP addresses, localhost and this node's own. */
+export const allowedWebHosts = listSetting('tusker.web.allowed-hosts', '');

@@ -60,7 +60,7 @@ export interface CreateOptions {
   readonly permission?: number;
 }
 
-/** The file is closed and durable when the stream finishes. A chunk may be reused once its write calls back. */
+/** The file is closed, and on HDFS durable, when the stream finishes. A chunk may be reused once its write calls back. */
 export interface FileWriter extends Writable {
   /** Resolves when every new reader will see what was written so far. */
   hflush(): Promise<void>;

@@ -1,0 +1,32 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { isIP } from 'node:net';
+import type { Configuration } from '../config/configuration.ts';
+import { allowedWebHosts, nodeAddress, nodeName } from '../config/core-settings.ts';
+
+function hostOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).hostname.replace(/^\[|\]$/g, '') : '';
+}
+
+/**
+ * Gives the reason to refuse a request that a foreign web page made. The Host check stops DNS rebinding and
+ * the Origin check stops cross-site forms; curl and stock clients send no Origin.
+ */
+export function foreignRequestGuard(
+  conf: Configuration,
+): (headers: IncomingHttpHeaders) => string | undefined {
+  const ownNames = [conf.get(nodeName), conf.get(nodeAddress)];
+  const shortNames = ownNames.filter((name) => !isIP(name)).map((name) => name.split('.')[0]);
+  const names = new Set(
+    ['localhost', ...ownNames, ...shortNames, ...conf.get(allowedWebHosts)].map((name) => name.toLowerCase()),
+  );
+
+  return ({ host = 'localhost', origin }) => {
+    const calledAs = hostOf(`http://${host}`);
+    if (!isIP(calledAs) && !names.has(calledAs)) {
+      return `This daemon is not known as "${host}". To allow the name, add it to ${allowedWebHosts.key}.`;
+    }
+    if (origin !== undefined && origin !== `http://${host}`)
+      return `Requests from ${origin} are not allowed.`;
+    return undefined;
+  };
+}
