@@ -11,6 +11,7 @@ const suite = (name: string, include: string[], timeout: number, fileParallelism
 export default defineConfig({
   resolve: { alias: { tusker: fileURLToPath(new URL('services/index.ts', import.meta.url)) } },
   test: {
+    globalSetup: ['cluster-tests/support/private-tmpdir.ts'],
     setupFiles: ['cluster-tests/support/seed-properties.ts'],
     projects: [
       suite('unit', ['services/**/*.test.ts'], MINUTE, true),

@@ -68,7 +68,7 @@ class LocalFileSystem implements FileSystem {
 
   async status(path: string): Promise<FileStatus | undefined> {
     try {
-      return this.toStatus(this.absolute(path), await this.on(path, node.stat));
+      return this.toStatus(this.absolute(path), await this.on(path, (at) => node.stat(at)));
     } catch (error) {
       if (fileNotFound.is(error) || parentNotDirectory.is(error)) return undefined;
       throw error;
