@@ -11,16 +11,19 @@ export interface SortKeyOrder {
   headerSize?(firstByte: number): number;
 }
 
+export interface KeyHash {
+  /** Java's `hashCode()`. */
+  hash(key: DataInput): number;
+}
+
 /**
  * How plain values of type `T` are stored, ordered, hashed and printed, exactly as the Java class does it.
  * Every method that takes a `DataInput` reads one serialised value from it.
  */
-export interface Writable<T> extends SortKeyOrder {
+export interface Writable<T> extends SortKeyOrder, KeyHash {
   readonly className: string;
   readonly write: (out: DataOutput, value: T) => void;
   readonly read: (input: DataInput) => T;
-  /** Java's `hashCode()`. */
-  hash(input: DataInput): number;
   /** Java's `toString()`, as bytes. */
   writeText(input: DataInput, out: DataOutput): void;
 }

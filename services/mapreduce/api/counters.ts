@@ -12,7 +12,12 @@ export const FILE_OUTPUT_COUNTERS = 'org.apache.hadoop.mapreduce.lib.output.File
 const MAX_NAME_LENGTH = 64;
 const MAX_GROUP_NAME_LENGTH = 128;
 
-const limitExceeded = errorKind('org.apache.hadoop.mapreduce.counters.LimitExceededException');
+export const limitExceeded = errorKind('org.apache.hadoop.mapreduce.counters.LimitExceededException');
+
+/** The group and name under which a file system's traffic is counted, such as `HDFS_BYTES_READ`. */
+export function fileSystemCounter(uri: string, what: 'BYTES_READ' | 'BYTES_WRITTEN'): [string, string] {
+  return [FILE_SYSTEM_COUNTERS, `${uri.split(':')[0].toUpperCase()}_${what}`];
+}
 
 export interface CounterLimits {
   readonly counters: number;

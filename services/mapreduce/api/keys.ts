@@ -1,4 +1,4 @@
-import type { DataInput, SortKeyOrder, Writable } from '../../common/writables/index.ts';
+import type { DataInput, KeyHash, SortKeyOrder, Writable } from '../../common/writables/index.ts';
 import type { JobContext } from './context.ts';
 import type { InputFormat } from './input-format.ts';
 
@@ -31,4 +31,4 @@ export interface RawPartitioner {
   open<K>(context: PartitionContext<K>): RawPartition;
 }
 
-export type Partitioner<K, V> = ((key: K, value: V, partitions: number) => number) | RawPartitioner;
+export type Partitioner<K, V> = ((key: K, value: V, partitions: number) => number) | KeyHash | RawPartitioner;
