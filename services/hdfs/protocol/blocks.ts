@@ -1,6 +1,5 @@
 /** Blocks and the nodes that hold them, in the shape that stock clients expect. */
 import type { Address } from '../../common/address.ts';
-import { errorKind } from '../../common/errors.ts';
 import {
   bool,
   enumeration,
@@ -14,9 +13,6 @@ import {
   type ValueOf,
 } from '../../common/protobuf/index.ts';
 import { Token } from '../../common/rpc/token.ts';
-
-export const replicaNotFound = errorKind('org.apache.hadoop.hdfs.server.datanode.ReplicaNotFoundException');
-export const blockMissing = errorKind('org.apache.hadoop.hdfs.BlockMissingException');
 
 export const StorageType = enumeration({ DISK: 1, SSD: 2, ARCHIVE: 3, RAM_DISK: 4, PROVIDED: 5, NVDIMM: 6 });
 export type StorageType = ValueOf<typeof StorageType>;
