@@ -20,3 +20,8 @@ export function rotateOutFile(path: string): void {
     if (existsSync(numbered(age))) renameSync(numbered(age), numbered(age + 1));
   }
 }
+
+export function lastLine(output: string): string {
+  const text = output.trimEnd();
+  return text.slice(text.lastIndexOf('\n') + 1);
+}

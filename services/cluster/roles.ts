@@ -18,3 +18,8 @@ export function isRole(word: string): word is Role {
 
 /** What a daemon tells the process that launched it, over Node's IPC channel. */
 export type StartReport = { readonly started: true } | { readonly started: false; readonly reason: string };
+
+/** The start of a sentence about a daemon. */
+export function describeDaemon({ role, host }: { role: Role; host: string }): string {
+  return `The ${ROLES[role].title} on ${host}`;
+}

@@ -38,8 +38,12 @@ export function daemonCommand(role: Role, start: (context: DaemonContext) => Pro
     if (daemon) await tellLauncher({ started: true });
 
     const ending = await ended;
-    if ('fault' in ending) log.error('Stopping after a fault', ending.fault);
-    else log.info(`Stopping on ${ending.signal}`);
+    if ('fault' in ending) {
+      log.error('Stopping after a fault', ending.fault);
+      stderr.write(`${ending.fault.message}\n`);
+    } else {
+      log.info(`Stopping on ${ending.signal}`);
+    }
     try {
       const late = (): Error => new Error(`still busy after ${STOP_LIMIT_MS} ms`);
       if (daemon) await withDeadline(platform.clock, STOP_LIMIT_MS, daemon.stop(), late);

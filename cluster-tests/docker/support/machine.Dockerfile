@@ -1,0 +1,6 @@
+# A plain Linux machine with Node and sshd, and nothing of Tusker: the tutorial's starting point.
+FROM node:24-bookworm-slim
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends curl openssh-client openssh-server \
+ && mkdir -p /run/sshd
+CMD ["/usr/sbin/sshd", "-D", "-e"]

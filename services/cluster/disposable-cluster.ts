@@ -1,0 +1,121 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import type { Configuration } from '../common/config/configuration.ts';
+import { packageFile } from '../common/package-files.ts';
+import { Cluster } from './cluster.ts';
+import { clientEnvironment } from './home.ts';
+import { confDirectoryOf } from './locations.ts';
+import type { ClusterOptions } from './prepare.ts';
+import { reportOn, type ClusterReport } from './report.ts';
+import type { Role } from './roles.ts';
+
+export interface RunOptions {
+  readonly input?: string | Uint8Array;
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  /** Aborting kills the command. */
+  readonly signal?: AbortSignal;
+}
+
+export interface RunResult {
+  /** Null if a signal ended the command. */
+  readonly code: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** In each method, `host` is `user1.storm` or `user1`; without it, every daemon of the role is meant. */
+export interface DisposableCluster extends Pick<ClusterReport, 'hdfs' | 'web' | 'nameNodes' | 'dir'> {
+  /** Holds the site files for any Hadoop client. */
+  readonly confDir: string;
+  /** The same, as `openFileSystems` takes it. */
+  readonly conf: Configuration;
+  /** HADOOP_HOME, HADOOP_CONF_DIR, and a PATH with `hadoop` and the rest. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The daemons that are running now. */
+  daemons(): Promise<ClusterReport['daemons']>;
+  /** Runs a program on this machine with `env`, as in `run(['hadoop', 'fs', '-ls', '/'])`. */
+  run(command: readonly string[], options?: RunOptions): Promise<RunResult>;
+  /** As `kill -9`. */
+  kill(role: Role, host?: string): Promise<void>;
+  /** Stops the daemon if it runs, starts it with the same ports and data, and waits until it listens. */
+  restart(role: Role, host?: string): Promise<void>;
+  /** Starts whatever is down, with more workers if asked, and waits until the cluster is ready. */
+  start(options?: Pick<ClusterOptions, 'workers'>): Promise<void>;
+  /** Ends the daemons and erases the data. */
+  stop(): Promise<void>;
+}
+
+/** Starts a cluster on free ports, in a temporary directory. It is erased when this process ends, however it ends. */
+export async function startCluster(options: ClusterOptions = {}): Promise<DisposableCluster> {
+  const directory = mkdtempSync(join(tmpdir(), 'tusker-'));
+  const reaper = spawnReaper(directory);
+  const cluster = await Cluster.openOrCreate(directory, options);
+  let stopping: Promise<void> | undefined;
+  const stop = (): Promise<void> =>
+    (stopping ??= cluster.destroy().then(() => {
+      rmSync(directory, { recursive: true, force: true });
+      reaper.kill();
+    }));
+  try {
+    await cluster.start({ ports: 'random', ...options });
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+
+  const { hdfs, web, nameNodes, dir } = await reportOn(cluster);
+  const env = clientEnvironment(dir);
+  return {
+    hdfs,
+    web,
+    nameNodes,
+    dir,
+    confDir: confDirectoryOf(dir),
+    conf: await cluster.configuration(),
+    env,
+    daemons: async () => (await reportOn(cluster)).daemons,
+    run: (command, runOptions) => runCommand(command, { ...runOptions, env: { ...env, ...runOptions?.env } }),
+    kill: async (role, host) => void (await cluster.stop(cluster.select(role, host), 'SIGKILL')),
+    async restart(role, host) {
+      await cluster.stop(cluster.select(role, host));
+      await cluster.launch({}, cluster.select(role, host));
+    },
+    start: async (more) => void (await cluster.start(more)),
+    stop,
+  };
+}
+
+/** A shell that waits on a pipe which only this process holds: the system closes it even after a SIGKILL. */
+function spawnReaper(directory: string): ChildProcess {
+  const script = 'read -r _; "$1" "$2" cluster reset --dir "$3"; rm -rf "$3"';
+  const reaper = spawn(
+    'sh',
+    ['-c', script, 'reaper', process.execPath, packageFile('dist/tusker.js'), directory],
+    {
+      cwd: tmpdir(),
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    },
+  );
+  reaper.unref();
+  (reaper.stdin as Socket).unref();
+  return reaper;
+}
+
+/** Resolves whatever the exit code. `env` adds to this process's environment. */
+export async function runCommand(
+  [program, ...args]: readonly string[],
+  { input, cwd, env, signal }: RunOptions = {},
+): Promise<RunResult> {
+  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, signal });
+  // A command may end without reading its input.
+  child.stdin.on('error', () => undefined).end(input);
+  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  return { code: child.exitCode, stdout, stderr };
+}

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+export const RECORD_FILE = 'cluster.json';
+
+export function isClusterDirectory(directory: string): boolean {
+  return existsSync(join(directory, RECORD_FILE));
+}
+
+/** The cluster that `tusker env` chose for this shell, or else the user's own. */
+export function defaultClusterDirectory(): string {
+  const home = process.env.HADOOP_HOME;
+  return home && isClusterDirectory(home) ? home : join(homedir(), '.tusker', 'cluster');
+}
+
+export function confDirectoryOf(home: string): string {
+  return join(home, 'etc', 'hadoop');
+}
+
+export function currentConfDirectory(): string {
+  return process.env.HADOOP_CONF_DIR || confDirectoryOf(defaultClusterDirectory());
+}

@@ -1,0 +1,107 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { formatAddress } from '../common/address.ts';
+import type { Configuration } from '../common/config/configuration.ts';
+import { messageOf, timedOut } from '../common/errors.ts';
+import { systemPlatform } from '../common/platform/system-platform.ts';
+import { RpcClient } from '../common/rpc/client.ts';
+import { currentUser } from '../common/user.ts';
+import { displayName } from '../hdfs/protocol/blocks.ts';
+import { ClientProtocol } from '../hdfs/protocol/client-protocol.ts';
+import { nameNodeLocations } from '../hdfs/settings.ts';
+import { resourceManagerWebAddress } from '../yarn/settings.ts';
+import { ROLES, type Role } from './roles.ts';
+import type { Placement } from './topology.ts';
+
+const POLL_MS = 25;
+const ALIVE_CHECK_MS = 1000;
+const PROBE_LIMIT_MS = 5000;
+const DEFAULT_LIMIT_MS = 120_000;
+
+export interface WaitOptions {
+  readonly limitMs?: number;
+  /** Called now and then; it rejects if waiting has become pointless. */
+  readonly checkAlive?: () => Promise<void>;
+}
+
+/** Waits until each master among `daemons` takes work, and knows each of its workers among them. */
+export async function waitUntilReady(
+  conf: Configuration,
+  daemons: readonly Placement[],
+  { limitMs = DEFAULT_LIMIT_MS, checkAlive }: WaitOptions = {},
+): Promise<void> {
+  const deadline = performance.now() + limitMs;
+  const probeConf = conf.with({ 'ipc.client.rpc-timeout.ms': PROBE_LIMIT_MS });
+  let nextAliveCheck = performance.now() + ALIVE_CHECK_MS;
+  for (const master of daemons) {
+    for (;;) {
+      try {
+        await checkMaster(master, daemons, probeConf);
+        break;
+      } catch (cause) {
+        if (performance.now() > deadline) {
+          throw timedOut(`The cluster is not ready after ${limitMs / 1000} s: ${messageOf(cause)}`, {
+            cause,
+          });
+        }
+      }
+      if (performance.now() > nextAliveCheck) {
+        await checkAlive?.();
+        nextAliveCheck = performance.now() + ALIVE_CHECK_MS;
+      }
+      await delay(POLL_MS);
+    }
+  }
+}
+
+/** Rejects with what is still missing. */
+async function checkMaster(
+  master: Placement,
+  daemons: readonly Placement[],
+  conf: Configuration,
+): Promise<void> {
+  const hostsOf = (worker: Role): string[] =>
+    daemons.filter(({ role }) => role === worker).map(({ host }) => host);
+  const expectAll = (worker: Role, registered: readonly string[]): void => {
+    const missing = hostsOf(worker).filter((host) => !registered.includes(host));
+    if (missing.length > 0)
+      throw new Error(`no ${ROLES[worker].title} has registered from ${missing.join(', ')}`);
+  };
+  if (master.role === 'namenode') {
+    const { dataNodes, inSafeMode } = await askNameNode(master, conf);
+    expectAll('datanode', dataNodes);
+    if (inSafeMode) throw new Error('the NameNode is in safe mode. For missing blocks, see: hdfs fsck /');
+  } else if (master.role === 'resourcemanager') {
+    const [active, expected] = [await activeNodeManagers(conf), hostsOf('nodemanager').length];
+    if (active < expected) throw new Error(`${active} of ${expected} NodeManagers have registered`);
+  }
+}
+
+async function askNameNode(
+  { nameService }: Placement,
+  conf: Configuration,
+): Promise<{ dataNodes: string[]; inSafeMode: boolean }> {
+  const locations = nameNodeLocations(conf);
+  const { rpc: address } = locations.find((each) => each.nameService === nameService) ?? locations[0];
+  const client = new RpcClient({
+    address,
+    conf,
+    user: currentUser(),
+    platform: systemPlatform,
+    peerName: 'the NameNode',
+  });
+  try {
+    const nameNode = client.proxy(ClientProtocol);
+    const { nodes } = await nameNode.getDatanodeReport({ type: 'LIVE' });
+    const { result } = await nameNode.setSafeMode({ action: 'GET' });
+    return { dataNodes: nodes.map(({ id }) => displayName(id)), inSafeMode: result };
+  } finally {
+    client.close();
+  }
+}
+
+async function activeNodeManagers(conf: Configuration): Promise<number> {
+  const url = `http://${formatAddress(conf.get(resourceManagerWebAddress))}/ws/v1/cluster/metrics`;
+  const response = await fetch(url, { signal: AbortSignal.timeout(PROBE_LIMIT_MS) });
+  const { clusterMetrics } = (await response.json()) as { clusterMetrics: { activeNodes: number } };
+  return clusterMetrics.activeNodes;
+}
