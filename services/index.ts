@@ -5,3 +5,4 @@ export type * from './common/fs/file-system.ts';
 export type { FileSystems } from './common/fs/file-systems.ts';
 export * from './mapreduce/api/index.ts';
 export * from './mapreduce/formats/index.ts';
+export type * from './mapreduce/client/driver.ts';

@@ -97,7 +97,8 @@ export interface FileSystem {
   /** Moves the bytes of `sources` to the end of `target`, and removes them. */
   concat(target: string, sources: readonly string[]): Promise<void>;
 
-  mkdirs(path: string, permission?: number): Promise<void>;
+  /** An existing directory is no error. */
+  mkdirs(path: string, permission?: number, options?: Pick<CreateOptions, 'createParent'>): Promise<void>;
   /** Atomic. `to` is the new name itself: its parent must exist, and it must not, unless `overwrite` is set. */
   rename(from: string, to: string, options?: { readonly overwrite?: boolean }): Promise<void>;
   /** False when there was nothing to delete. It does not use the trash. */

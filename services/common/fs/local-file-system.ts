@@ -158,8 +158,14 @@ class LocalFileSystem implements FileSystem {
     return Promise.reject(unsupported('The local file system cannot concat files'));
   }
 
-  async mkdirs(path: string, permission = 0o777): Promise<void> {
-    await this.on(path, (at) => node.mkdir(at, { recursive: true, mode: permission & ~this.umask }));
+  async mkdirs(path: string, permission = 0o777, { createParent = true } = {}): Promise<void> {
+    try {
+      await this.on(path, (at) =>
+        node.mkdir(at, { recursive: createParent, mode: permission & ~this.umask }),
+      );
+    } catch (error) {
+      if (!(await this.status(path))?.isDirectory) throw error;
+    }
   }
 
   async rename(from: string, to: string, { overwrite = false } = {}): Promise<void> {

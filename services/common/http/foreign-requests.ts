@@ -9,7 +9,7 @@ function hostOf(url: string): string {
 
 /**
  * Gives the reason to refuse a request that a foreign web page made. The Host check stops DNS rebinding and
- * the Origin check stops cross-site forms; curl and stock clients send no Origin.
+ * the others stop cross-site forms and embedding; curl and stock clients send no such headers.
  */
 export function foreignRequestGuard(
   conf: Configuration,
@@ -20,13 +20,14 @@ export function foreignRequestGuard(
     ['localhost', ...ownNames, ...shortNames, ...conf.get(allowedWebHosts)].map((name) => name.toLowerCase()),
   );
 
-  return ({ host = 'localhost', origin }) => {
+  return ({ host = 'localhost', origin, 'sec-fetch-site': site, 'sec-fetch-dest': destination }) => {
     const calledAs = hostOf(`http://${host}`);
     if (!isIP(calledAs) && !names.has(calledAs)) {
       return `This daemon is not known as "${host}". To allow the name, add it to ${allowedWebHosts.key}.`;
     }
     if (origin !== undefined && origin !== `http://${host}`)
       return `Requests from ${origin} are not allowed.`;
+    if (site === 'cross-site' && destination !== 'document') return 'Other sites may not embed this.';
     return undefined;
   };
 }

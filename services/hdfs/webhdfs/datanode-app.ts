@@ -1,0 +1,110 @@
+import type { RequestListener } from 'node:http';
+import { finished, pipeline } from 'node:stream/promises';
+import type { Response } from 'express';
+import { formatAddress } from '../../common/address.ts';
+import { nodeName, umask } from '../../common/config/core-settings.ts';
+import type { DaemonContext } from '../../common/daemon.ts';
+import { endOfFile, unsupported } from '../../common/errors.ts';
+import type { FileSystem, FileWriter } from '../../common/fs/file-system.ts';
+import type { FileSystems } from '../../common/fs/file-systems.ts';
+import { statusPage } from '../../common/http/status-page.ts';
+import { nameNodeLocations } from '../settings.ts';
+import { webHdfsApp } from './app.ts';
+import { badParameter, type WebHdfsRequest } from './request.ts';
+
+type Transfer = (request: WebHdfsRequest, fs: FileSystem, response: Response) => Promise<void>;
+
+const DEFAULT_MODE = 0o644;
+
+/** Closes the file whatever happens, so that no lease is left behind. False if the caller went away first. */
+async function receive({ http }: WebHdfsRequest, writer: FileWriter): Promise<boolean> {
+  const closed = finished(writer);
+  http.pipe(writer);
+  finished(http).catch(() => writer.end());
+  try {
+    await closed;
+  } finally {
+    // A caller that is still sending reads the reply only once it has finished.
+    http.resume();
+  }
+  return http.readableEnded;
+}
+
+const TRANSFERS: Record<string, Record<string, Transfer>> = {
+  GET: {
+    async OPEN(request, fs, response) {
+      const bytes = await fs.open(request.path, {
+        offset: request.integer('offset'),
+        length: request.integer('length'),
+      });
+      await pipeline(bytes, response.type('application/octet-stream'));
+    },
+
+    async GETFILECHECKSUM({ path }, fs, response) {
+      const checksum = await fs.checksum(path);
+      if (!checksum) throw unsupported(`${path} has no checksum`);
+      const { algorithm, bytes } = checksum;
+      response.json({ FileChecksum: { algorithm, bytes: bytes.toString('hex'), length: bytes.length } });
+    },
+  },
+
+  PUT: {
+    async CREATE(request, fs, response) {
+      const writer = await fs.create(request.path, {
+        overwrite:
+          request.flag('overwrite') || request.list('createflag').some((flag) => /^overwrite$/i.test(flag)),
+        createParent: request.flag('createparent', true),
+        replication: request.integer('replication', 1),
+        blockSize: request.integer('blocksize', 1),
+        permission: request.permission() ?? DEFAULT_MODE,
+      });
+      let isWhole = false;
+      try {
+        isWhole = await receive(request, writer);
+      } finally {
+        // Half an upload must not pass for the file.
+        if (!isWhole) await fs.delete(request.path);
+      }
+      response
+        .status(201)
+        .location(fs.uri + request.path)
+        .end();
+    },
+  },
+
+  POST: {
+    async APPEND(request, fs, response) {
+      if (!(await receive(request, await fs.append(request.path))))
+        throw endOfFile('The upload was cut short');
+      response.end();
+    },
+  },
+};
+
+/** The second step of a WebHDFS transfer: an ordinary HDFS client, acting as the caller. */
+export function dataNodeApp({ conf, log }: DaemonContext, fileSystems: FileSystems): RequestListener {
+  const nameNodes = nameNodeLocations(conf);
+  // WebHDFS applies no umask of its own: callers send the mode that they want.
+  const unmasked = conf.with({ [umask.key]: '000' });
+
+  async function handle(request: WebHdfsRequest, response: Response): Promise<void> {
+    const transfer = request.choose(TRANSFERS);
+    const asked = request.text('nameservice');
+    const nameNode = nameNodes.find(({ nameService }) => asked === undefined || nameService === asked);
+    if (!nameNode) throw badParameter(`This DataNode does not serve the name service ${asked}`);
+    const asCaller = fileSystems.with({ conf: unmasked, user: request.user });
+    try {
+      const { fs } = await asCaller.resolve(`hdfs://${formatAddress(nameNode.rpc)}/`);
+      await transfer(request, fs, response);
+    } finally {
+      await asCaller.close();
+    }
+  }
+
+  const facts = { NameNodes: nameNodes.map(({ rpc }) => formatAddress(rpc)).join(', ') };
+  return webHdfsApp(
+    log,
+    handle,
+    statusPage(() => ({ title: `DataNode on ${conf.get(nodeName)}`, facts })),
+  );
+}
