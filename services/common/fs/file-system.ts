@@ -48,6 +48,14 @@ export interface ReadOptions {
   readonly offset?: number;
   /** The stream ends sooner if the file does. */
   readonly length?: number;
+  /** True unless set. False salvages what is left of a damaged file. */
+  readonly verifyChecksum?: boolean;
+}
+
+export interface RenameOptions {
+  readonly overwrite?: boolean;
+  /** The caller must then also be allowed to delete the whole source. */
+  readonly toTrash?: boolean;
 }
 
 export interface CreateOptions {
@@ -91,7 +99,7 @@ export interface FileSystem {
   open(path: string, options?: ReadOptions): Promise<Readable>;
 
   create(path: string, options?: CreateOptions): Promise<FileWriter>;
-  append(path: string): Promise<FileWriter>;
+  append(path: string, options?: { readonly newBlock?: boolean }): Promise<FileWriter>;
   /** False while the cut is still being carried out; the file opens for writing again once it is. */
   truncate(path: string, length: number): Promise<boolean>;
   /** Moves the bytes of `sources` to the end of `target`, and removes them. */
@@ -100,7 +108,7 @@ export interface FileSystem {
   /** An existing directory is no error. */
   mkdirs(path: string, permission?: number, options?: Pick<CreateOptions, 'createParent'>): Promise<void>;
   /** Atomic. `to` is the new name itself: its parent must exist, and it must not, unless `overwrite` is set. */
-  rename(from: string, to: string, options?: { readonly overwrite?: boolean }): Promise<void>;
+  rename(from: string, to: string, options?: RenameOptions): Promise<void>;
   /** False when there was nothing to delete. It does not use the trash. */
   delete(path: string, options?: { readonly recursive?: boolean }): Promise<boolean>;
 

@@ -27,6 +27,12 @@ export async function glob(fs: FileSystem, pattern: string): Promise<FileStatus[
   return [...byPath.values()].sort((a, b) => compareNames(a.path, b.path));
 }
 
+/** Tests one name, as `find -name` does. */
+export function nameMatcher(pattern: string): (name: string) => boolean {
+  const alternatives = expandBraces(pattern).map(segmentMatcher);
+  return (name) => alternatives.some((alternative) => alternative.test(name));
+}
+
 async function matchSegments(fs: FileSystem, pattern: string): Promise<FileStatus[]> {
   let candidates: (FileStatus | string)[] = ['/'];
   for (const segment of pattern.split('/').filter((each) => each !== '')) {

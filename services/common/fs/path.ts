@@ -28,6 +28,11 @@ export function parentPath(path: string): string {
   return posix.dirname(path);
 }
 
+/** Whether `path` is `ancestor` or lies under it. */
+export function isWithin(path: string, ancestor: string): boolean {
+  return path === ancestor || path.startsWith(childPath(ancestor, ''));
+}
+
 export function baseName(path: string): string {
   return posix.basename(path);
 }
