@@ -31,7 +31,7 @@ export function dropAllAsks(application: Application): void {
   application.user.wantingTasks.delete(application);
 }
 
-/** Only the first priority is served, so that reducers cannot take the room that their own maps wait for. */
+/** Only the first priority is served, so that what matters less cannot take the room that it waits for. */
 export function urgentAsks(application: Application): Iterable<PendingAsk> {
   return application.asks.get(Math.min(...application.asks.keys()))?.values() ?? [];
 }

@@ -1,0 +1,51 @@
+import type { InputOf } from '../../common/protobuf/index.ts';
+import { ANY_HOST, DEFAULT_RACK, type ResourceRequest } from '../protocol/index.ts';
+import type { Ask } from '../scheduler/index.ts';
+
+export type MasterAsk = Pick<Ask, 'priority' | 'resource' | 'count' | 'hosts'>;
+
+/** What an ApplicationMaster still wants, one size for each priority, and which of it is yet to be told. */
+export class Demand {
+  private readonly asks = new Map<number, MasterAsk>();
+  private readonly untold = new Set<number>();
+  private readonly toldHosts = new Map<number, string[]>();
+
+  get hasChanged(): boolean {
+    return this.untold.size > 0;
+  }
+
+  set(ask: MasterAsk): void {
+    const old = this.asks.get(ask.priority);
+    this.asks.set(ask.priority, ask);
+    if (ask.count !== (old?.count ?? 0)) this.untold.add(ask.priority);
+  }
+
+  /** The ResourceManager counts a grant too, but may have been told a number since that did not allow for it. */
+  countGrant(priority: number): void {
+    const ask = this.asks.get(priority);
+    if (ask) this.set({ ...ask, count: Math.max(0, ask.count - 1) });
+  }
+
+  retell(): void {
+    for (const priority of this.asks.keys()) this.untold.add(priority);
+  }
+
+  takeRequests(): InputOf<typeof ResourceRequest>[] {
+    const changed = [...this.asks.values()].filter(({ priority }) => this.untold.delete(priority));
+    return changed.flatMap(({ priority, resource, count, hosts = new Map<string, number>() }) => {
+      const dropped = (this.toldHosts.get(priority) ?? []).map((host) => [host, 0] as const);
+      this.toldHosts.set(priority, [...hosts.keys()]);
+      // Apache's scheduler looks at a host only if its rack is asked for too.
+      const rack = hosts.size > 0 || dropped.length > 0 ? [[DEFAULT_RACK, count] as const] : [];
+      const places = new Map([...dropped, ...hosts, ...rack, [ANY_HOST, count]]);
+      return [...places].map(([place, wanted]) => ({
+        priority,
+        place,
+        resource,
+        count: wanted,
+        executionType: {},
+        requestId: 0,
+      }));
+    });
+  }
+}

@@ -1,0 +1,2 @@
+export * from './master-session.ts';
+export * from './yarn-client.ts';
