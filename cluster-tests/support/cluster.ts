@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { runCommand } from '../../services/cluster/disposable-cluster.ts';
+import { runCommand } from '../../services/cluster/run-command.ts';
 import { packageFile } from '../../services/common/package-files.ts';
 import {
   startCluster,

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Configuration } from '../common/config/configuration.ts';
 import { readConfigurationDirectory } from '../common/config/site-files.ts';
-import { illegalArgument, ioError } from '../common/errors.ts';
+import { ioError } from '../common/errors.ts';
 import type { DiskLock } from '../common/platform/disk.ts';
 import { systemDisk } from '../common/platform/system-disk.ts';
 import type { DaemonStatus, Driver, StopSignal } from './driver.ts';
@@ -15,7 +15,8 @@ import { NODES_DIRECTORY, ProcessDriver } from './processes/process-driver.ts';
 import { waitUntilReady } from './readiness.ts';
 import { readRecord, writeRecord, type ClusterRecord } from './record.ts';
 import { describeDaemon, type Role } from './roles.ts';
-import { isSameDaemon, isWorkerRole, placeDaemons, type Placement } from './topology.ts';
+import type { RunOptions, RunResult } from './run-command.ts';
+import { isSameDaemon, isWorkerRole, placeDaemons, selectDaemons, type Placement } from './topology.ts';
 
 const CLUSTER_ENTRIES = [...HOME_ENTRIES, NODES_DIRECTORY];
 const LOCK_FILE = 'in_use.lock';
@@ -73,11 +74,8 @@ export class Cluster {
 
   /** The daemons of a role, or the one on `host`. */
   select(role: Role, host?: string): DaemonFilter {
-    const filter: DaemonFilter = (daemon) =>
-      daemon.role === role &&
-      (host === undefined || daemon.host === host || daemon.host.startsWith(`${host}.`));
-    if (this.placements.some(filter)) return filter;
-    throw illegalArgument(`The cluster in ${this.directory} has no ${role}${host ? ` on ${host}` : ''}`);
+    const chosen = selectDaemons(this.placements, role, host);
+    return (daemon) => chosen.some((each) => isSameDaemon(each, daemon));
   }
 
   /** Starts the chosen daemons that are down, and gives them once they listen. If one fails, none is left. */
@@ -121,6 +119,10 @@ export class Cluster {
     return (await this.driver()).stop(this.placements.filter(filter), signal);
   }
 
+  async runOnMaster(command: readonly string[], options: RunOptions = {}): Promise<RunResult> {
+    return (await this.driver()).runOnMaster(command, options);
+  }
+
   /** Ends every daemon and erases all that Tusker made. Other files in the directory stay. */
   async destroy(): Promise<void> {
     await (await this.driver()).destroy();
@@ -134,8 +136,12 @@ export class Cluster {
     return (await this.status()).filter(({ pid }) => pid !== undefined);
   }
 
-  private driver(): Promise<Driver> {
-    return Promise.resolve(new ProcessDriver(this.directory, this.record, () => this.configuration()));
+  private async driver(): Promise<Driver> {
+    const { directory, record } = this;
+    if (record.driver === 'processes')
+      return new ProcessDriver(directory, record, () => this.configuration());
+    const { ContainerDriver } = await import('./containers/container-driver.ts');
+    return new ContainerDriver(directory, record);
   }
 }
 

@@ -1,10 +1,8 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import type { Configuration } from '../common/config/configuration.ts';
 import { packageFile } from '../common/package-files.ts';
 import { Cluster } from './cluster.ts';
@@ -13,21 +11,7 @@ import { confDirectoryOf } from './locations.ts';
 import type { ClusterOptions } from './prepare.ts';
 import { reportOn, type ClusterReport } from './report.ts';
 import type { Role } from './roles.ts';
-
-export interface RunOptions {
-  readonly input?: string | Uint8Array;
-  readonly cwd?: string;
-  readonly env?: Readonly<Record<string, string>>;
-  /** Aborting kills the command. */
-  readonly signal?: AbortSignal;
-}
-
-export interface RunResult {
-  /** Null if a signal ended the command. */
-  readonly code: number | null;
-  readonly stdout: string;
-  readonly stderr: string;
-}
+import { runCommand, type RunOptions, type RunResult } from './run-command.ts';
 
 /** In each method, `host` is `user1.storm` or `user1`; without it, every daemon of the role is meant. */
 export interface DisposableCluster extends Pick<ClusterReport, 'hdfs' | 'web' | 'nameNodes' | 'dir'> {
@@ -41,6 +25,8 @@ export interface DisposableCluster extends Pick<ClusterReport, 'hdfs' | 'web' | 
   daemons(): Promise<ClusterReport['daemons']>;
   /** Runs a program on this machine with `env`, as in `run(['hadoop', 'fs', '-ls', '/'])`. */
   run(command: readonly string[], options?: RunOptions): Promise<RunResult>;
+  /** The same, but with containers it runs inside cj.storm, from where jobs reach the workers. */
+  runOnMaster(command: readonly string[], options?: RunOptions): Promise<RunResult>;
   /** As `kill -9`. */
   kill(role: Role, host?: string): Promise<void>;
   /** Stops the daemon if it runs, starts it with the same ports and data, and waits until it listens. */
@@ -65,7 +51,8 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Dispos
   try {
     await cluster.start({ ports: 'random', ...options });
   } catch (error) {
-    await stop();
+    // Without a Docker engine the clean-up fails too, and the first failure is the one to report.
+    await stop().catch(() => undefined);
     throw error;
   }
 
@@ -81,6 +68,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Dispos
     env,
     daemons: async () => (await reportOn(cluster)).daemons,
     run: (command, runOptions) => runCommand(command, { ...runOptions, env: { ...env, ...runOptions?.env } }),
+    runOnMaster: (command, runOptions) => cluster.runOnMaster(command, runOptions),
     kill: async (role, host) => void (await cluster.stop(cluster.select(role, host), 'SIGKILL')),
     async restart(role, host) {
       await cluster.stop(cluster.select(role, host));
@@ -106,16 +94,4 @@ function spawnReaper(directory: string): ChildProcess {
   reaper.unref();
   (reaper.stdin as Socket).unref();
   return reaper;
-}
-
-/** Resolves whatever the exit code. `env` adds to this process's environment. */
-export async function runCommand(
-  [program, ...args]: readonly string[],
-  { input, cwd, env, signal }: RunOptions = {},
-): Promise<RunResult> {
-  const child = spawn(program, args, { cwd, env: { ...process.env, ...env }, signal });
-  // A command may end without reading its input.
-  child.stdin.on('error', () => undefined).end(input);
-  const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  return { code: child.exitCode, stdout, stderr };
 }

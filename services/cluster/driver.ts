@@ -1,4 +1,5 @@
 import type { Configuration } from '../common/config/configuration.ts';
+import type { RunOptions, RunResult } from './run-command.ts';
 import type { Placement } from './topology.ts';
 
 export interface DaemonStatus extends Placement {
@@ -19,6 +20,8 @@ export interface Driver {
   stop(daemons: readonly Placement[], signal: StopSignal): Promise<Placement[]>;
   /** The last thing that a daemon printed, which explains its end. */
   lastWords(daemon: Placement): Promise<string>;
+  /** Runs a program where the first master's clients would run. */
+  runOnMaster(command: readonly string[], options: RunOptions): Promise<RunResult>;
   /** Ends every daemon, and erases whatever the cluster keeps outside its directory. */
   destroy(): Promise<void>;
 }

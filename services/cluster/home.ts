@@ -30,6 +30,8 @@ const STAND_IN_JARS = [
   'hadoop-examples-1.2.1.jar',
 ];
 
+export const SAMPLE_TEXT = 'share/elephants.txt';
+
 const EMPTY_ZIP = Buffer.from('PK\x05\x06'.padEnd(22, '\0'), 'latin1');
 
 /** Other releases' names for the same places. */
@@ -66,6 +68,7 @@ export function layOutHome(home: string): void {
   for (const name of [...PROGRAMS, ...SCRIPTS]) put(`bin/${name}`, launcher, 0o755);
   for (const name of SCRIPTS) put(`sbin/${name}`, launcher, 0o755);
   put('libexec/hadoop-config.sh', readFileSync(packageFile('images/home/hadoop-config.sh')));
+  put(SAMPLE_TEXT, readFileSync(packageFile('images/home/elephants.txt')));
   put('libexec/node-path', Buffer.from(`${process.execPath}\n`));
   for (const name of STAND_IN_JARS) put(name, EMPTY_ZIP);
   if (!existsSync(confDirectoryOf(home)))

@@ -21,3 +21,10 @@ export function confDirectoryOf(home: string): string {
 export function currentConfDirectory(): string {
   return process.env.HADOOP_CONF_DIR || confDirectoryOf(defaultClusterDirectory());
 }
+
+/** Holds `key=value` lines that override the site files. It is set in every container of a cluster. */
+export const SETTINGS_VARIABLE = 'TUSKER_SETTINGS';
+
+export function isInClusterContainer(): boolean {
+  return Boolean(process.env[SETTINGS_VARIABLE]);
+}

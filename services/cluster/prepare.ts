@@ -13,7 +13,7 @@ import { confDirectoryOf } from './locations.ts';
 import { masterSettings, type Settings } from './master-settings.ts';
 import { isPortFree, LOOPBACK, portId, randomPorts, standardPorts, type PortMap } from './ports.ts';
 import { NODES_DIRECTORY } from './processes/process-driver.ts';
-import { RECORD_VERSION, writeRecord, type ClusterRecord } from './record.ts';
+import { RECORD_VERSION, sharedSettings, writeRecord, type ClusterRecord } from './record.ts';
 import { DEFAULT_FRAMEWORK, placeDaemons, resizeWorkers, type Framework, type Topology } from './topology.ts';
 
 /** Whatever is left out stays as it was at the last start. */
@@ -122,11 +122,6 @@ async function choosePorts(record: ClusterRecord, before: PortMap, isRunning: bo
   return randomPorts(Object.keys(standard), kept);
 }
 
-/** What all the cluster's daemons share, whatever runs them. */
-export function sharedSettings({ id, topology, settings }: ClusterRecord): Settings {
-  return { ...(topology.nameNodes > 1 && { 'dfs.cluster.id': `CID-${id}` }), ...settings };
-}
-
 function clientSettings(home: string, record: ClusterRecord): Settings {
   return {
     ...masterSettings(record.topology, (daemon, port) => ({
@@ -135,5 +130,7 @@ function clientSettings(home: string, record: ClusterRecord): Settings {
     })),
     [storageRoot.key]: join(home, NODES_DIRECTORY, record.topology.masters[0]),
     ...sharedSettings(record),
+    // Tasks in containers could not follow the addresses that a job from this machine would bring.
+    ...(record.driver === 'containers' && { 'mapreduce.framework.name': 'local' }),
   };
 }

@@ -9,6 +9,7 @@ import { displayName } from '../hdfs/protocol/blocks.ts';
 import { ClientProtocol } from '../hdfs/protocol/client-protocol.ts';
 import { nameNodeLocations } from '../hdfs/settings.ts';
 import { resourceManagerWebAddress } from '../yarn/settings.ts';
+import { configuredPort, PORTS } from './ports.ts';
 import { ROLES, type Role } from './roles.ts';
 import type { Placement } from './topology.ts';
 
@@ -19,6 +20,8 @@ const DEFAULT_LIMIT_MS = 120_000;
 
 export interface WaitOptions {
   readonly limitMs?: number;
+  /** Also waits for each daemon to listen, where hosts have true names and share one configuration. */
+  readonly dialEach?: boolean;
   /** Called now and then; it rejects if waiting has become pointless. */
   readonly checkAlive?: () => Promise<void>;
 }
@@ -27,15 +30,16 @@ export interface WaitOptions {
 export async function waitUntilReady(
   conf: Configuration,
   daemons: readonly Placement[],
-  { limitMs = DEFAULT_LIMIT_MS, checkAlive }: WaitOptions = {},
+  { limitMs = DEFAULT_LIMIT_MS, dialEach, checkAlive }: WaitOptions = {},
 ): Promise<void> {
   const deadline = performance.now() + limitMs;
   const probeConf = conf.with({ 'ipc.client.rpc-timeout.ms': PROBE_LIMIT_MS });
   let nextAliveCheck = performance.now() + ALIVE_CHECK_MS;
-  for (const master of daemons) {
+  for (const daemon of daemons) {
     for (;;) {
       try {
-        await checkMaster(master, daemons, probeConf);
+        if (dialEach) await dial(daemon, conf);
+        await checkMaster(daemon, daemons, probeConf);
         break;
       } catch (cause) {
         if (performance.now() > deadline) {
@@ -51,6 +55,12 @@ export async function waitUntilReady(
       await delay(POLL_MS);
     }
   }
+}
+
+async function dial(daemon: Placement, conf: Configuration): Promise<void> {
+  const ports = PORTS[daemon.role];
+  const port = configuredPort(conf, daemon, ports.find(({ name }) => name === 'web') ?? ports[0]);
+  (await systemPlatform.network.connect({ host: daemon.host, port }, PROBE_LIMIT_MS)).stream.destroy();
 }
 
 /** Rejects with what is still missing. */
@@ -69,6 +79,7 @@ async function checkMaster(
   if (master.role === 'namenode') {
     const { dataNodes, inSafeMode } = await askNameNode(master, conf);
     expectAll('datanode', dataNodes);
+    if (dataNodes.length === 0) throw new Error('no DataNode is live');
     if (inSafeMode) throw new Error('the NameNode is in safe mode. For missing blocks, see: hdfs fsck /');
   } else if (master.role === 'resourcemanager') {
     const [active, expected] = [await activeNodeManagers(conf), hostsOf('nodemanager').length];

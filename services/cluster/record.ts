@@ -45,3 +45,8 @@ export function readRecord(directory: string): ClusterRecord {
 export function writeRecord(directory: string, record: ClusterRecord): void {
   replaceText(join(directory, RECORD_FILE), `${JSON.stringify(record, null, 2)}\n`);
 }
+
+/** What all the cluster's daemons and clients share, apart from addresses. */
+export function sharedSettings({ id, topology, settings }: ClusterRecord): Settings {
+  return { ...(topology.nameNodes > 1 && { 'dfs.cluster.id': `CID-${id}` }), ...settings };
+}

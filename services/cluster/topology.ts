@@ -1,3 +1,4 @@
+import type { Configuration } from '../common/config/configuration.ts';
 import { illegalArgument } from '../common/errors.ts';
 import type { Role } from './roles.ts';
 
@@ -33,8 +34,37 @@ const FRAMEWORK_ROLES: Record<Framework, { master: Role[]; worker: Role[] }> = {
   none: { master: [], worker: [] },
 };
 
+/** With which master each kind of worker registers. */
+export const MASTER_OF: Partial<Record<Role, Role>> = {
+  datanode: 'namenode',
+  tasktracker: 'jobtracker',
+  nodemanager: 'resourcemanager',
+};
+
 export function isWorkerRole(role: Role): boolean {
-  return role === 'datanode' || role === 'tasktracker' || role === 'nodemanager';
+  return role in MASTER_OF;
+}
+
+export function rolesOf(framework: Framework): Role[] {
+  return [...FRAMEWORK_ROLES[framework].master, ...FRAMEWORK_ROLES[framework].worker];
+}
+
+export function frameworkOf(conf: Configuration): Framework {
+  const name =
+    conf.get('mapreduce.framework.name') ?? (conf.has('mapreduce.jobtracker.address') ? 'classic' : 'yarn');
+  return FRAMEWORKS.find((each) => each === name) ?? 'none';
+}
+
+/** The daemons of a role, or the one on `host`, which may be a short name. Fails if there is none. */
+export function selectDaemons(all: readonly Placement[], role: Role, host?: string): Placement[] {
+  const chosen = all.filter(
+    (daemon) => daemon.role === role && (host === undefined || `${daemon.host}.`.startsWith(`${host}.`)),
+  );
+  if (chosen.length > 0) return chosen;
+  const roles = [...new Set(all.map((daemon) => daemon.role))].join(', ');
+  throw illegalArgument(
+    `This cluster has no ${role}${host ? ` on ${host}` : `. It runs ${roles}; --framework chooses others`}`,
+  );
 }
 
 export function isSameDaemon(one: Placement, other: Placement): boolean {

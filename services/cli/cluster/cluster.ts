@@ -66,7 +66,7 @@ export const command = commanderCommand('tusker cluster', (parser, { stdout }) =
   );
 });
 
-function directoryFlag(directory: string): string {
+export function directoryFlag(directory: string): string {
   return directory === defaultClusterDirectory() ? '' : ` --dir ${quote(directory)}`;
 }
 

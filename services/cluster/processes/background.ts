@@ -9,9 +9,16 @@ import { lastLine, logName, rotateOutFile } from '../log-files.ts';
 import type { Settings } from '../master-settings.ts';
 import { describeDaemon, ROLES, type StartReport } from '../roles.ts';
 import type { Placement } from '../topology.ts';
-import { hasEnded } from './process-table.ts';
+import { hasEnded, hasSetting, listDaemonProcesses, type DaemonProcess } from './process-table.ts';
 
 const EXIT_POLL_MS = 10;
+
+/** On a daemon's command line, it tells which HADOOP_HOME the process belongs to. */
+export const HOME_KEY = 'tusker.home';
+
+export function processesOf(home: string): DaemonProcess[] {
+  return listDaemonProcesses().filter((each) => hasSetting(each, HOME_KEY, home));
+}
 
 export function outFileOf({ role, host }: Placement, env: NodeJS.ProcessEnv): string {
   return join(env.HADOOP_LOG_DIR ?? 'logs', `${logName(role, host)}.out`);

@@ -2,22 +2,16 @@ import { join } from 'node:path';
 import type { Configuration } from '../../common/config/configuration.ts';
 import { nodeName, storageRoot } from '../../common/config/core-settings.ts';
 import { dataDirectoryOf, type DaemonStatus, type Driver, type StopSignal } from '../driver.ts';
-import { daemonEnvironment } from '../home.ts';
+import { clientEnvironment, daemonEnvironment } from '../home.ts';
 import type { Settings } from '../master-settings.ts';
 import { checkPortsFree, configuredPort, LOOPBACK, portId, PORTS, portSetting } from '../ports.ts';
 import type { ClusterRecord } from '../record.ts';
+import { runCommand, type RunOptions, type RunResult } from '../run-command.ts';
 import { isWorkerRole, placeDaemons, type Placement } from '../topology.ts';
-import { endProcess, lastWordsIn, launchDaemon, outFileOf } from './background.ts';
-import { hasSetting, listDaemonProcesses, type DaemonProcess } from './process-table.ts';
-
-/** On a daemon's command line, it tells which HADOOP_HOME the process belongs to. */
-export const HOME_KEY = 'tusker.home';
+import { endProcess, HOME_KEY, lastWordsIn, launchDaemon, outFileOf, processesOf } from './background.ts';
+import { hasSetting, type DaemonProcess } from './process-table.ts';
 
 export const NODES_DIRECTORY = 'nodes';
-
-export function processesOf(home: string): DaemonProcess[] {
-  return listDaemonProcesses().filter((each) => hasSetting(each, HOME_KEY, home));
-}
 
 /** Runs every node on this machine's loopback address, each with its own ports and directory. */
 export class ProcessDriver implements Driver {
@@ -61,6 +55,10 @@ export class ProcessDriver implements Driver {
 
   lastWords(daemon: Placement): Promise<string> {
     return Promise.resolve(lastWordsIn(outFileOf(daemon, daemonEnvironment(this.home))));
+  }
+
+  runOnMaster(command: readonly string[], options: RunOptions): Promise<RunResult> {
+    return runCommand(command, { ...options, env: { ...clientEnvironment(this.home), ...options.env } });
   }
 
   /** SIGTERM, so that workers end their tasks. */
