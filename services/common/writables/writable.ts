@@ -8,7 +8,7 @@ export interface SortKeyOrder {
   /** Reads one key and writes its sort key. No sort key may be the start of another. */
   writeSortKey(key: DataInput, out: DataOutput): void;
   /** Where the bytes after a header already sort rightly, the header's size: then nothing is copied. */
-  headerSize?(firstByte: number): number;
+  readonly headerSize?: (firstByte: number) => number;
 }
 
 export interface KeyHash {

@@ -1,6 +1,6 @@
 import type { DataInput, KeyHash, SortKeyOrder, Writable } from '../../common/writables/index.ts';
 import type { JobContext } from './context.ts';
-import type { InputFormat } from './input-format.ts';
+import type { InputFormat, InputSplit } from './input-format.ts';
 
 /** Compares serialised keys. It may move both inputs. */
 export interface RawComparator {
@@ -21,6 +21,7 @@ export interface PartitionContext<K> extends JobContext {
 
 export interface SamplingContext<K> extends PartitionContext<K> {
   readonly inputFormat: InputFormat<unknown, unknown>;
+  readonly splits: readonly InputSplit[];
 }
 
 /** A partitioner that needs no decoded key. */

@@ -5,6 +5,7 @@ import { errorKind } from '../../common/errors.ts';
 import type { BlockLocation, FileStatus, FileSystem, ReadOptions } from '../../common/fs/file-system.ts';
 import { glob, isGlob } from '../../common/fs/glob.ts';
 import { baseName } from '../../common/fs/path.ts';
+import { inBatches } from '../../common/in-batches.ts';
 import type { JobContext, TaskContext } from '../api/context.ts';
 import { FILE_INPUT_COUNTERS, fileSystemCounter } from '../api/counters.ts';
 import type { FileSplit } from '../api/input-format.ts';
@@ -18,7 +19,6 @@ const requestedMaps = integerSetting('mapreduce.job.maps', 2);
 /** The last split of a file may be this much larger than the others, which saves a tiny task. */
 const SPLIT_SLOP = 1.1;
 const MAX_SPLITS = 1_000_000;
-const PARALLEL_LOOKUPS = 64;
 
 const invalidInput = errorKind('org.apache.hadoop.mapreduce.lib.input.InvalidInputException');
 
@@ -78,12 +78,7 @@ export async function fileSplits(context: JobContext, { splittable = true } = {}
   if (count > MAX_SPLITS) {
     throw invalidInput(`The input makes over ${MAX_SPLITS} splits: raise ${maxSplitSize.key}`);
   }
-  const splits: FileSplit[][] = [];
-  for (let first = 0; first < files.length; first += PARALLEL_LOOKUPS) {
-    const batch = files.slice(first, first + PARALLEL_LOOKUPS);
-    splits.push(...(await Promise.all(batch.map((file) => splitFile(file, sizeOf(file))))));
-  }
-  return splits.flat();
+  return (await inBatches(files, (file) => splitFile(file, sizeOf(file)))).flat();
 }
 
 function splitSizeRule(conf: Configuration, files: InputFile[]): (blockSize: number) => number {

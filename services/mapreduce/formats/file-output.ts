@@ -3,6 +3,7 @@ import { finished, pipeline } from 'node:stream/promises';
 import { codecSetting, type Codec } from '../../common/codecs/index.ts';
 import type { Configuration } from '../../common/config/configuration.ts';
 import { booleanSetting } from '../../common/config/setting.ts';
+import { writeAndWait } from '../../common/io/write-and-wait.ts';
 import type { OutputContext } from '../api/output-format.ts';
 
 const compressesOutput = booleanSetting('mapreduce.output.fileoutputformat.compress', false);
@@ -33,14 +34,10 @@ export async function openOutputFile(
 }
 
 function outputFile(stream: Writable, done: Promise<void>): OutputFile {
-  let failWrite: ((error: unknown) => void) | undefined;
-  done.catch((error) => failWrite?.(error));
+  // A failure reaches the caller through the next write, or through close.
+  done.catch(() => undefined);
   return {
-    write: (bytes) =>
-      new Promise((resolve, reject) => {
-        failWrite = reject;
-        stream.write(bytes, (error) => (error ? reject(stream.errored ?? error) : resolve()));
-      }),
+    write: (bytes) => writeAndWait(stream, bytes),
     close() {
       stream.end();
       return done;

@@ -1,0 +1,20 @@
+import { types } from 'node:util';
+import { illegalArgument } from '../../common/errors.ts';
+import type { Stage, Step } from './job.ts';
+
+/** A step in its long form. `role` names it in an error. */
+export function stageOf<Key, Value, Out, State>(
+  step: Step<Key, Value, Out, State>,
+  role: string,
+): Stage<Key, Value, Out, State> {
+  const stage = typeof step === 'function' ? { each: step } : step;
+  if (typeof stage.each !== 'function') {
+    throw illegalArgument(`A job's ${role} must be a function, or an object with an "each" function`);
+  }
+  if (types.isAsyncFunction(stage.each) || types.isGeneratorFunction(stage.each)) {
+    throw illegalArgument(
+      `A job's ${role} must be a plain function that calls context.write. Await in its setup or cleanup instead`,
+    );
+  }
+  return stage;
+}

@@ -1,0 +1,114 @@
+import { writeFileSync } from 'node:fs';
+import { illegalArgument } from '../../common/errors.ts';
+import type { Counter } from '../api/counters.ts';
+import { stageOf } from '../api/stages.ts';
+import { reduceCount } from '../api/settings.ts';
+import { encodeIndex, mapOutputFiles, type Segment } from '../shuffle/map-output.ts';
+import type { Attempt } from './attempt.ts';
+import { partitioningOf, type Partitioning } from './partitioning.ts';
+import { mapOutputCompression, sortBytes } from './settings.ts';
+import { GroupingBuffer } from './sort/grouping-buffer.ts';
+import { Groups } from './sort/groups.ts';
+import { IFileWriter } from './sort/ifile-writer.ts';
+import { RecordBuffer, type MapBuffer } from './sort/map-buffer.ts';
+import { mergeRuns, type MergeOptions } from './sort/merge.ts';
+import type { FileRange, SortedCursor } from './sort/records.ts';
+import type { TaskOutput } from './task-output.ts';
+
+/** Takes a map's records, and leaves them partitioned, sorted and combined in one file with its index. */
+export class Collector {
+  private readonly buffer: MapBuffer;
+  private readonly partitionOf: Partitioning['ofRecord'];
+  private readonly merging: MergeOptions;
+  /** For each partition, its part of each spill. */
+  private readonly spilled: FileRange[][];
+  private readonly records: Counter;
+  private readonly bytes: Counter;
+
+  constructor(
+    private readonly attempt: Attempt,
+    private readonly output: TaskOutput,
+  ) {
+    const { definition, context } = attempt;
+    const partitions = context.conf.get(reduceCount);
+    const { ofRecord, ofKey } = partitioningOf(definition, context);
+    this.partitionOf = ofRecord;
+    this.merging = attempt.mergeOptions();
+    this.spilled = Array.from({ length: partitions }, () => []);
+    this.buffer = new (definition.combine ? GroupingBuffer : RecordBuffer)({
+      limitBytes: sortBytes(context.conf),
+      types: definition.mapOutput,
+      ordering: this.merging.ordering,
+      partitions,
+      partitionOf: ofKey,
+    });
+    this.records = attempt.taskCounter('MAP_OUTPUT_RECORDS');
+    this.bytes = attempt.taskCounter('MAP_OUTPUT_BYTES');
+  }
+
+  write(key: unknown, value: unknown): void {
+    const size = this.buffer.add(key, value, this.partitionOf(key, value));
+    this.bytes.value += size;
+    this.records.value++;
+    if (this.buffer.isFull) this.spill();
+  }
+
+  /** What is still in the buffer goes straight into the last merge. */
+  async close(): Promise<void> {
+    const { attempt } = this;
+    const files = mapOutputFiles(attempt.outputRoot, attempt.spec.attemptId);
+    const file = new IFileWriter(files.data, attempt, await mapOutputCompression(attempt.context.conf));
+    const buffered = this.buffer.drain();
+    const segments = this.spilled.map((runs, partition) =>
+      this.writeSegment(file, mergeRuns(runs, this.merging, buffered(partition))),
+    );
+    writeFileSync(files.index, encodeIndex(segments));
+    const materialized = attempt.taskCounter('MAP_OUTPUT_MATERIALIZED_BYTES');
+    for (const { storedLength } of segments) materialized.increment(storedLength);
+  }
+
+  private spill(): void {
+    const file = this.merging.newFile();
+    const buffered = this.buffer.drain();
+    this.spilled.forEach((runs, partition) => {
+      const { offset, storedLength } = this.writeSegment(file, buffered(partition));
+      runs.push({ path: file.path, offset, length: storedLength });
+    });
+  }
+
+  private writeSegment(file: IFileWriter, records: SortedCursor): Segment {
+    const { combine, mapOutput: types, sortBy } = this.attempt.definition;
+    const inputRecords = this.attempt.taskCounter('COMBINE_INPUT_RECORDS');
+    const outputRecords = this.attempt.taskCounter('COMBINE_OUTPUT_RECORDS');
+    if (!combine) {
+      file.copy(records);
+      return file.endSegment();
+    }
+    const { reporter } = this.attempt;
+    const groups = new Groups(records, {
+      types,
+      compare: sortBy && this.merging.ordering.compare,
+      onRecords(count) {
+        inputRecords.value += count;
+        if (reporter.isTimeToLook()) reporter.beat();
+      },
+    });
+    if (groups.nextGroup()) {
+      const stage = stageOf(combine, 'combine');
+      const context = this.output.contextFor((key, value) => {
+        file.write(types, key, value);
+        outputRecords.value++;
+      });
+      const state = synchronous(stage.setup?.(context));
+      do stage.each(groups.readKey(), groups, context, state);
+      while (groups.nextGroup());
+      synchronous(stage.cleanup?.(context, state));
+    }
+    return file.endSegment();
+  }
+}
+
+function synchronous(result: unknown): unknown {
+  if (result instanceof Promise) throw illegalArgument("A combiner's setup and cleanup cannot be async");
+  return result;
+}

@@ -1,0 +1,92 @@
+import { DataInput, DataOutput } from '../../../common/writables/index.ts';
+import type { RecordTypes } from '../../api/output-format.ts';
+import { compareBytes, type CompareKeys } from './key-order.ts';
+import type { SortedCursor } from './records.ts';
+
+export interface GroupOptions {
+  readonly types: RecordTypes<unknown, unknown>;
+  /** Left out when only keys with the same bytes are equal. */
+  readonly compare: CompareKeys | undefined;
+  /** Told each time the cursor moves, with the number of records that it moved to. */
+  readonly onRecords: (count: number) => void;
+}
+
+/** Cuts sorted records into groups of equal keys. It is also the iterator over the current group's values. */
+export class Groups implements IterableIterator<unknown> {
+  private readonly keyCopy = new DataOutput();
+  private readonly firstKey = new DataInput();
+  private readonly keyReader = new DataInput();
+  private readonly readValue: (input: DataInput) => unknown;
+  private hasRecord = false;
+  private isInGroup = false;
+  private wasWalked = false;
+  private repeatsLeft = 0;
+  private valueStart = 0;
+
+  constructor(
+    readonly records: SortedCursor,
+    private readonly options: GroupOptions,
+  ) {
+    this.readValue = options.types.value.read;
+    this.move();
+  }
+
+  /** Skips what is left of the current group. */
+  nextGroup(): boolean {
+    while (this.isInGroup) this.moveInGroup();
+    if (!this.hasRecord) return false;
+    const { keyCopy } = this;
+    keyCopy.length = 0;
+    keyCopy.writeRest(this.records.key);
+    this.firstKey.point(keyCopy, 0, keyCopy.length);
+    this.isInGroup = true;
+    this.wasWalked = false;
+    this.repeatsLeft = this.records.repeats;
+    return true;
+  }
+
+  /** The group's first key. */
+  readKey(): unknown {
+    return this.options.types.key.read(this.keyReader.point(this.keyCopy, 0, this.keyCopy.length));
+  }
+
+  /** Leaves `records` on the group's next record. */
+  nextRecord(): boolean {
+    if (this.repeatsLeft === 0 && !(this.isInGroup && this.moveInGroup())) return false;
+    this.repeatsLeft--;
+    this.records.value.position = this.valueStart;
+    return true;
+  }
+
+  next(): IteratorResult<unknown> {
+    const done = !this.nextRecord();
+    if (done) this.wasWalked = true;
+    // One object literal, which the optimiser then need not allocate.
+    return { done, value: done ? undefined : this.readValue(this.records.value) };
+  }
+
+  [Symbol.iterator](): this {
+    if (this.wasWalked) {
+      throw new TypeError("A key's values can be walked only once. To go over them again, keep [...values]");
+    }
+    return this;
+  }
+
+  private move(): void {
+    const { records } = this;
+    this.hasRecord = records.next();
+    if (!this.hasRecord) return;
+    this.valueStart = records.value.position;
+    this.options.onRecords(records.repeats);
+  }
+
+  private moveInGroup(): boolean {
+    this.move();
+    const { firstKey, records } = this;
+    this.isInGroup =
+      this.hasRecord &&
+      (compareBytes(firstKey, records.key) === 0 || this.options.compare?.(firstKey, records.key) === 0);
+    this.repeatsLeft = this.isInGroup ? records.repeats : 0;
+    return this.isInGroup;
+  }
+}

@@ -1,0 +1,87 @@
+import { DataInput, DataOutput } from '../../../common/writables/index.ts';
+import type { SortKeyOrder, Writable } from '../../../common/writables/index.ts';
+import type { KeyOrder } from '../../api/keys.ts';
+
+/** Compares two serialised keys, and moves neither. */
+export type CompareKeys = (a: DataInput, b: DataInput) => number;
+
+/** A job's key order, in the forms that sorting and merging use. */
+export interface Ordering {
+  readonly compare: CompareKeys;
+  readonly sortKeys: SortKeyOrder | undefined;
+}
+
+/** Turns keys into their sort keys, one at a time. */
+export class SortKeys {
+  private readonly reader = new DataInput();
+  private readonly scratch = new DataOutput(64);
+  private readonly headerSize: SortKeyOrder['headerSize'];
+
+  constructor(private readonly order: SortKeyOrder) {
+    this.headerSize = order.headerSize;
+  }
+
+  /** Valid until the next call. */
+  of(key: DataInput): DataInput {
+    const { reader, scratch } = this;
+    if (this.headerSize) {
+      return reader.point(key, key.position + this.headerSize(key.bytes[key.position]), key.end);
+    }
+    const start = key.position;
+    scratch.length = 0;
+    this.order.writeSortKey(key, scratch);
+    key.position = start;
+    return reader.point(scratch, 0, scratch.length);
+  }
+}
+
+/** How many bytes the two share at their start, given that they share `known`. */
+export function sharedLength(a: DataInput, b: DataInput, known = 0): number {
+  const limit = Math.min(a.remaining, b.remaining);
+  const { view: left, position: leftStart } = a;
+  const { view: right, position: rightStart } = b;
+  let at = known;
+  while (at + 4 <= limit && left.getInt32(leftStart + at, true) === right.getInt32(rightStart + at, true)) {
+    at += 4;
+  }
+  while (at < limit && left.getUint8(leftStart + at) === right.getUint8(rightStart + at)) at++;
+  return at;
+}
+
+export function compareBytes(a: DataInput, b: DataInput): number {
+  const shared = sharedLength(a, b);
+  if (shared === a.remaining || shared === b.remaining) return a.remaining - b.remaining;
+  return a.bytes[a.position + shared] - b.bytes[b.position + shared];
+}
+
+/** Four bytes from `depth` on, padded with zeros, as a signed number that sorts as they do. */
+export function wordAt(bytes: DataInput, depth: number): number {
+  const start = bytes.position + depth;
+  if (start + 4 <= bytes.end) return bytes.view.getInt32(start) ^ 0x80000000;
+  let word = 0;
+  for (let at = start, shift = 24; at < bytes.end; at++, shift -= 8) word |= bytes.bytes[at] << shift;
+  return word ^ 0x80000000;
+}
+
+export function orderingOf<K>(order: KeyOrder<K>, keyType: Pick<Writable<K>, 'read'>): Ordering {
+  if ('writeSortKey' in order) {
+    const left = new SortKeys(order);
+    const right = new SortKeys(order);
+    return { sortKeys: order, compare: (a, b) => compareBytes(left.of(a), right.of(b)) };
+  }
+  const compareMoving: CompareKeys =
+    typeof order === 'function'
+      ? (a, b) => checked(order(keyType.read(a), keyType.read(b)))
+      : (a, b) => order.compareRaw(a, b);
+  const left = new DataInput();
+  const right = new DataInput();
+  return {
+    sortKeys: undefined,
+    compare: (a, b) => compareMoving(left.point(a, a.position, a.end), right.point(b, b.position, b.end)),
+  };
+}
+
+function checked(comparison: unknown): number {
+  if (typeof comparison === 'number' && !Number.isNaN(comparison)) return comparison;
+  throw new TypeError(`A comparator returns a number below, at or above zero, not ${String(comparison)}`);
+}

@@ -1,0 +1,93 @@
+import { DataInput, DataOutput } from '../../../common/writables/index.ts';
+import type { RawPartition } from '../../api/keys.ts';
+import type { RecordTypes } from '../../api/output-format.ts';
+import type { Ordering } from './key-order.ts';
+import { writeRecord, type SortedCursor } from './records.ts';
+import { INDEX_BYTES_PER_ITEM, SortIndex } from './sort-index.ts';
+
+/** Room for the record that crosses the limit. Pages that are never touched cost nothing. */
+export const OVERFLOW_BYTES = 16 * 2 ** 20;
+
+/** Asks for the partition to be worked out from the serialised key. */
+export const BY_KEY = -1;
+
+export interface BufferOptions {
+  readonly limitBytes: number;
+  readonly types: RecordTypes<unknown, unknown>;
+  readonly ordering: Ordering;
+  readonly partitions: number;
+  readonly partitionOf: RawPartition;
+}
+
+/** Holds a map's output between spills. */
+export interface MapBuffer {
+  readonly isFull: boolean;
+  /** Returns the serialised size of the key and value. */
+  add(key: unknown, value: unknown, partition: number): number;
+  /** Sorts, and empties the buffer. Each partition's records can be read until the next `add`. */
+  drain(): (partition: number) => SortedCursor;
+}
+
+/** Keeps every record, in the order of writing. */
+export class RecordBuffer implements MapBuffer {
+  isFull = false;
+  private readonly arena: DataOutput;
+  private readonly index: SortIndex;
+  private readonly key = new DataInput();
+
+  constructor(private readonly options: BufferOptions) {
+    this.arena = new DataOutput(options.limitBytes + OVERFLOW_BYTES);
+    this.index = new SortIndex(Math.ceil(options.limitBytes / INDEX_BYTES_PER_ITEM));
+  }
+
+  add(key: unknown, value: unknown, partition: number): number {
+    const { arena, index, options } = this;
+    const start = arena.length;
+    const size = writeRecord(arena, options.types, key, value);
+    index.add(
+      start,
+      partition === BY_KEY ? options.partitionOf(locateKey(arena, start, this.key)) : partition,
+    );
+    this.isFull = arena.length + index.count * INDEX_BYTES_PER_ITEM >= options.limitBytes;
+    return size;
+  }
+
+  drain(): (partition: number) => SortedCursor {
+    const { arena, index } = this;
+    const { partitions, ordering } = this.options;
+    const starts = index.sort(partitions, ordering, (start, into) => locateKey(arena, start, into));
+    arena.length = index.count = 0;
+    this.isFull = false;
+    return (partition) =>
+      new BufferedRecords(arena, index.items.subarray(starts[partition], starts[partition + 1]));
+  }
+}
+
+function locateKey(arena: DataOutput, start: number, key: DataInput): DataInput {
+  const keyLength = key.point(arena, start, arena.bytes.length).readVInt();
+  key.readVInt();
+  key.end = key.position + keyLength;
+  return key;
+}
+
+class BufferedRecords implements SortedCursor {
+  readonly key = new DataInput();
+  readonly value = new DataInput();
+  readonly repeats = 1;
+  private position = 0;
+
+  constructor(
+    private readonly arena: DataOutput,
+    private readonly starts: Int32Array,
+  ) {}
+
+  next(): boolean {
+    if (this.position === this.starts.length) return false;
+    const { arena, key } = this;
+    const keyLength = key.point(arena, this.starts[this.position++], arena.bytes.length).readVInt();
+    const valueLength = key.readVInt();
+    key.end = key.position + keyLength;
+    this.value.point(arena, key.end, key.end + valueLength);
+    return true;
+  }
+}
