@@ -6,7 +6,15 @@ FROM node:24-bookworm-slim AS base
 RUN rm -f /usr/local/bin/yarn /usr/local/bin/yarnpkg \
  && groupmod --new-name hadoop node \
  && usermod --login hadoop --home /home/hadoop --move-home --shell /bin/bash node \
- && install -d -o hadoop -g hadoop /data /data/logs /home/hadoop/shared
+ && install -d -o hadoop -g hadoop /data /data/dfs /data/dfs/name /data/dfs/namesecondary /data/dfs/data \
+      /data/mapred /data/yarn /home/hadoop/shared /opt/hadoop
+ENV HADOOP_HOME=/opt/hadoop HADOOP_CONF_DIR=/opt/hadoop/etc/hadoop LANG=C.UTF-8
+ENV PATH=/opt/hadoop/bin:/opt/hadoop/sbin:$PATH
+# A login shell starts its PATH afresh.
+RUN echo 'PATH=/opt/hadoop/bin:/opt/hadoop/sbin:/usr/java/bin:$PATH' >/etc/profile.d/hadoop.sh
+WORKDIR /home/hadoop
+ENTRYPOINT ["/opt/hadoop/libexec/entrypoint.sh"]
+CMD ["bash"]
 
 FROM base AS sqlite-version
 COPY package-lock.json /tmp/
@@ -20,10 +28,34 @@ COPY --from=sqlite-version /version .
 RUN npm init -y && npm install --ignore-scripts "better-sqlite3@$(cat version)" \
  && cd node_modules/better-sqlite3 && JOBS=max npm run install
 
-FROM base AS tools
-RUN mkdir -p /usr/share/man/man1 \
- && apt-get update \
- && apt-get install -y --no-install-recommends \
-      curl less nano openjdk-17-jdk-headless procps python-is-python3 python3 \
- && ln -s /usr/lib/jvm/java-17-openjdk-* /usr/lib/jvm/default \
- && rm -rf /usr/lib/jvm/default/jmods /usr/share/doc/* /var/lib/apt/lists/*
+FROM base AS build
+WORKDIR /src
+COPY package.json package-lock.json ./
+RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+COPY --from=sqlite /sqlite/node_modules/better-sqlite3/build/Release/better_sqlite3.node \
+     node_modules/better-sqlite3/build/Release/
+COPY . .
+RUN npm run build && node dist/tusker.js install /opt/hadoop \
+ && cp images/entrypoint.sh /opt/hadoop/libexec/ && mkdir /opt/hadoop/logs
+
+FROM base AS slim
+RUN apt-get update && apt-get install -y --no-install-recommends procps && rm -rf /var/lib/apt/lists/*
+COPY --from=build --chown=hadoop:hadoop /opt/hadoop /opt/hadoop
+USER hadoop
+
+# Debian's JDK, relinked without the modules that no job needs, is a third of the size.
+FROM base AS java
+RUN mkdir -p /usr/share/man/man1 && apt-get update \
+ && apt-get install -y --no-install-recommends binutils maven openjdk-17-jdk-headless
+RUN jlink --output /usr/java --no-header-files --no-man-pages --add-modules \
+      java.se,jdk.charsets,jdk.compiler,jdk.crypto.ec,jdk.httpserver,jdk.jartool,jdk.jcmd,jdk.jdeps,jdk.localedata,jdk.management,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.zipfs \
+ && /usr/java/bin/java -Xshare:dump
+
+FROM base
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends curl less nano procps python-is-python3 python3 vim-tiny \
+ && rm -rf /var/lib/apt/lists/*
+COPY --from=java /usr/java /usr/java
+ENV JAVA_HOME=/usr/java PATH=/opt/hadoop/bin:/usr/java/bin:$PATH
+COPY --from=build --chown=hadoop:hadoop /opt/hadoop /opt/hadoop
+USER hadoop

@@ -78,7 +78,7 @@ export function composeFile(topology: Topology, checkout: string): string {
         '<<': common,
         network_mode: `service:${host.name}`,
         pid: `service:${host.name}`,
-        command: command.join(' '),
+        command: command.join(' ').replaceAll(' -D', '\n-D'),
         volumes: [conf, ...volumes],
         healthcheck: healthcheck(daemon.role),
       };
@@ -100,7 +100,7 @@ export function composeFile(topology: Topology, checkout: string): string {
 }
 
 function toYaml(contents: object): string {
-  const document = new Document(contents, { merge: true, anchorPrefix: 'shared' });
+  const document = new Document(contents, { merge: true, anchorPrefix: 'common' });
   visit(document, {
     Seq(_key, list) {
       list.flow = !/[:/]/.test(String(list.items[0]));

@@ -11,8 +11,8 @@ export const MOUNTED_CONF = '/conf';
 
 const LOG_DIRECTORY = '/opt/hadoop/logs';
 
-/** Callers of this second NameNode port are outside the network, and get the DataNodes' published addresses. */
-const PUBLISHED_RPC_PORT = 9002;
+/** Callers of these extra NameNode ports are outside the network, and get the DataNodes' published addresses. */
+const OUTSIDE_PORTS: Readonly<Record<string, number>> = { rpc: 9002, web: 9872 };
 
 export const STORAGE: Partial<Record<Role, string>> = {
   namenode: '/data/dfs/name',
@@ -118,14 +118,19 @@ export function containerSettings(topology: Topology, own: Settings = {}): strin
 }
 
 function containerPortOf({ role }: Placement, port: Port): number {
-  return role === 'namenode' && port.name === 'rpc' ? PUBLISHED_RPC_PORT : port.standard;
+  return role === 'namenode' ? OUTSIDE_PORTS[port.name] : port.standard;
 }
 
 function settingsOf(daemon: Placement, publishedPort: PublishedPort): Settings {
   const published = (name: string): string => publishedPort(portId(daemon, { name }));
   const own: Record<string, string> = daemon.nameService ? { 'dfs.nameservice.id': daemon.nameService } : {};
-  if (daemon.role === 'namenode')
-    return { ...own, 'tusker.namenode.published.rpc-port': `${PUBLISHED_RPC_PORT}` };
+  if (daemon.role === 'namenode') {
+    return {
+      ...own,
+      'tusker.namenode.published.rpc-port': String(OUTSIDE_PORTS.rpc),
+      'tusker.namenode.published.http-port': String(OUTSIDE_PORTS.web),
+    };
+  }
   if (daemon.role !== 'datanode') return own;
   return {
     'tusker.published.host': LOOPBACK,
