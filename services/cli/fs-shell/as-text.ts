@@ -1,5 +1,6 @@
 import { codecNamed, decompressed } from '../../common/codecs/index.ts';
 import { unsupported } from '../../common/errors.ts';
+import { isSequenceFile, printSequenceFile } from '../../mapreduce/formats/sequence-file/print.ts';
 import type { Chunks } from './transfer.ts';
 
 const GZIP_MAGIC = '\x1f\x8b';
@@ -23,7 +24,8 @@ export async function* asText(path: string, chunks: Chunks): Chunks {
     const magic = head.toString('latin1', 0, AVRO_MAGIC.length);
     if (magic === AVRO_MAGIC) throw unsupported(`${path} is an Avro file, which Tusker cannot print.`);
     if (head.length === 0) return;
-    if (magic.startsWith(GZIP_MAGIC)) yield* (await codecNamed('gzip').load()).decompressStream(whole());
+    if (isSequenceFile(head)) yield* printSequenceFile(path, whole());
+    else if (magic.startsWith(GZIP_MAGIC)) yield* (await codecNamed('gzip').load()).decompressStream(whole());
     else yield* decompressed(path, whole());
   } finally {
     await iterator.return?.();

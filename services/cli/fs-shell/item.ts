@@ -43,7 +43,7 @@ export function requireDirectory(item: Item): Existing {
 export async function requireParent(item: Item): Promise<void> {
   const namesDirectory = /(^|\/)\.{0,2}$/.test(item.shown);
   if (!namesDirectory && (await item.fs.status(parentPath(item.path)))) return;
-  const uri = uriOf(item);
+  const uri = item.fs.uri + item.path;
   throw pathError(item.shown, `No such file or directory${uri === item.shown ? '' : `: \`${uri}'`}`);
 }
 

@@ -34,7 +34,9 @@ export class Trash {
       return await this.renameToFreeName(path, (attempt) => this.variant(wanted, attempt));
     } catch (cause) {
       if (fileNotFound.is(cause)) throw cause;
-      throw ioError(`Failed to move ${this.fs.uri}${path} to trash: ${messageOf(cause)}`, { cause });
+      const { uri } = this.fs;
+      const move = `${uri}${path} to trash ${uri}${this.current}${path}`;
+      throw ioError(`Failed to move ${move}: ${messageOf(cause)}`, { cause });
     }
   }
 
