@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { hadoopClasspath } from './peers.ts';
 import { converse, run, scratchDirectory } from './programs.ts';
@@ -38,3 +40,5 @@ export const converseWithJava = (mainClass, args, options = {}) =>
 /** Apache's own `hadoop fs`. */
 export const stockShell = (hdfsUri, args, options = {}) =>
   runJava('org.apache.hadoop.fs.FsShell', ['-fs', hdfsUri, ...args], options);
+
+export const javaHome = () => join(realpathSync(execFileSync('which', ['java']).toString().trim()), '../..');
