@@ -1,4 +1,12 @@
-import { unsupported } from '../../common/errors.ts';
-import type { Command } from '../command.ts';
+import { startDataNode } from '../../hdfs/datanode/datanode.ts';
+import { httpAddress } from '../../hdfs/datanode/settings.ts';
+import { startDataNodeWeb } from '../../hdfs/webhdfs/servers.ts';
+import { openFileSystems } from '../file-systems.ts';
+import { daemonCommand } from './run-daemon.ts';
 
-export const command: Command = () => Promise.reject(unsupported('datanode is not built yet'));
+export const command = daemonCommand('datanode', async (context) => {
+  const { conf, platform } = context;
+  const web = await startDataNodeWeb(context, conf.get(httpAddress).port, openFileSystems(conf, platform));
+  const node = await startDataNode(context, web.address.port);
+  return { stop: async () => void (await Promise.all([web.close(), node.stop()])) };
+});

@@ -7,13 +7,17 @@ import { expectSuccess } from '../transfer/dialer.ts';
 import { slicePieces, type Pieces } from '../transfer/pieces.ts';
 import type { Session } from './session.ts';
 
-export interface BlockRange {
-  readonly block: ExtendedBlock;
+export interface ReadRange {
+  readonly clientName: string;
+  readonly verify: boolean;
+
   readonly start: number;
   readonly end: number;
 }
 
-/** Reads a range of one replica, and hands on nothing that it has not verified. */
+type BlockRange = ReadRange & { readonly block: ExtendedBlock };
+
+/** Reads a range of one replica, and verifies each packet before it hands any of it on. */
 export class BlockReader {
   private isReleased = false;
 
@@ -25,13 +29,8 @@ export class BlockReader {
     private nextOffset: number,
   ) {}
 
-  static async open(
-    session: Session,
-    node: DatanodeInfo,
-    clientName: string,
-    range: BlockRange,
-  ): Promise<BlockReader> {
-    const { block, start, end } = range;
+  static async open(session: Session, node: DatanodeInfo, range: BlockRange): Promise<BlockReader> {
+    const { block, clientName, verify, start, end } = range;
     const answer = await session.dialer.start(session.addressOf(node), {
       op: Op.read,
       type: ReadRequest,
@@ -46,7 +45,8 @@ export class BlockReader {
     try {
       if (!read || read.chunkOffset > start)
         throw ioError(`A DataNode sent the wrong part of ${blockName(block)}`);
-      return new BlockReader(session, channel, range, Checksums.of(read.checksums), read.chunkOffset);
+      const checksums = verify ? Checksums.of(read.checksums) : undefined;
+      return new BlockReader(session, channel, range, checksums, read.chunkOffset);
     } catch (error) {
       channel.close();
       throw error;

@@ -1,4 +1,3 @@
-import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { illegalArgument, ioError } from '../../common/errors.ts';
 import type { CreateOptions, FileChecksum, FileWriter, ReadOptions } from '../../common/fs/file-system.ts';
@@ -38,12 +37,19 @@ export class DataClient {
     return `DFSClient_${this.clientId}_${++this.namesGiven}`;
   }
 
-  async open(path: string, { offset = 0, length = Infinity }: ReadOptions): Promise<Readable> {
+  async open(path: string, options: ReadOptions): Promise<FileReader> {
+    const { offset = 0, length = Infinity, verifyChecksum = true } = options;
     if (!Number.isInteger(offset) || offset < 0 || !(length >= 0)) {
       throw illegalArgument(`Cannot read ${length} bytes at offset ${offset} of ${path}`);
     }
     const file = await ReadableFile.open(this.session, path, offset, length);
-    return this.track(new FileReader(this.session, file, this.clientId, offset, offset + length));
+    const request = {
+      clientName: this.clientId,
+      verify: verifyChecksum,
+      start: offset,
+      end: offset + length,
+    };
+    return this.track(new FileReader(this.session, file, request));
   }
 
   async checksum(path: string): Promise<FileChecksum> {
@@ -73,10 +79,11 @@ export class DataClient {
     return this.track(new HdfsFileWriter(this.session, file, this.checksums, blockSize));
   }
 
-  async append(path: string): Promise<FileWriter> {
+  async append(path: string, newBlock: boolean): Promise<FileWriter> {
     const { namenode } = this.session;
     const clientName = this.newClientName();
-    const { status, block } = await namenode.append({ path, clientName, flags: CreateFlag.append });
+    const flags = CreateFlag.append | (newBlock ? CreateFlag.newBlock : 0);
+    const { status, block } = await namenode.append({ path, clientName, flags });
     if (!status) throw ioError(`The NameNode gave no status for ${path}`);
     const file = new OpenFile(this.session, { path, clientName, fileId: status.fileId });
     return this.track(new HdfsFileWriter(this.session, file, this.checksums, status.blockSize, block));

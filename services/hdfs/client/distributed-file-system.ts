@@ -92,7 +92,7 @@ export class DistributedFileSystem implements FileSystem {
     return { capacity, used, remaining };
   }
 
-  async open(path: string, options: ReadOptions = {}): Promise<Readable> {
+  async open(path: string, options: ReadOptions = {}): Promise<Readable & { readonly length: number }> {
     return (await this.data()).open(this.resolve(path), options);
   }
 
@@ -101,8 +101,8 @@ export class DistributedFileSystem implements FileSystem {
     return (await this.data()).create(this.resolve(path), { ...options, permission });
   }
 
-  async append(path: string): Promise<FileWriter> {
-    return (await this.data()).append(this.resolve(path));
+  async append(path: string, { newBlock = false } = {}): Promise<FileWriter> {
+    return (await this.data()).append(this.resolve(path), newBlock);
   }
 
   async truncate(path: string, length: number): Promise<boolean> {
@@ -118,15 +118,20 @@ export class DistributedFileSystem implements FileSystem {
     });
   }
 
-  async mkdirs(name: string, permission = 0o777): Promise<void> {
+  async mkdirs(name: string, permission = 0o777, { createParent = true } = {}): Promise<void> {
     const path = this.resolve(name);
     const mode = this.masked(permission);
-    const { result } = await this.namenode.mkdirs({ path, permission: { mode }, createParent: true });
+    const { result } = await this.namenode.mkdirs({ path, permission: { mode }, createParent });
     if (!result) throw ioError(`Cannot create directory ${path}`);
   }
 
-  async rename(from: string, to: string, { overwrite = false } = {}): Promise<void> {
-    await this.namenode.rename2({ from: this.resolve(from), to: this.resolve(to), overwrite });
+  async rename(from: string, to: string, { overwrite = false, toTrash = false } = {}): Promise<void> {
+    await this.namenode.rename2({
+      from: this.resolve(from),
+      to: this.resolve(to),
+      overwrite,
+      moveToTrash: toTrash,
+    });
   }
 
   async delete(path: string, { recursive = false } = {}): Promise<boolean> {

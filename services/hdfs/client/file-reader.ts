@@ -3,12 +3,14 @@ import { toError } from '../../common/errors.ts';
 import type { LocatedBlock } from '../protocol/blocks.ts';
 import { PACKET_BYTES } from '../transfer/buffer-pool.ts';
 import { lengthOf, type Pieces } from '../transfer/pieces.ts';
-import { BlockReader } from './block-reader.ts';
+import { BlockReader, type ReadRange } from './block-reader.ts';
 import type { ReadableFile } from './readable-file.ts';
 import type { Session } from './session.ts';
 
 /** Streams a range of a file. When a replica fails, another takes over at the same byte. */
 export class FileReader extends Readable {
+  /** How many bytes the stream will give. */
+  readonly length: number;
   private readonly packets: AsyncGenerator<Pieces, void>;
   private readonly stopping = new AbortController();
   private current: BlockReader | undefined;
@@ -17,12 +19,15 @@ export class FileReader extends Readable {
   constructor(
     private readonly session: Session,
     private readonly file: ReadableFile,
-    private readonly clientName: string,
-    start: number,
-    end: number,
+    private readonly range: ReadRange,
   ) {
     super({ highWaterMark: PACKET_BYTES });
-    this.packets = this.readBlocks(start, end);
+    const last = file.blocks.at(-1);
+    this.length = Math.max(
+      Math.min(range.end, last ? last.offset + last.block.numBytes : 0) - range.start,
+      0,
+    );
+    this.packets = this.readBlocks(range);
   }
 
   override _read(): void {
@@ -45,7 +50,7 @@ export class FileReader extends Readable {
     this.isFetching = false;
   }
 
-  private async *readBlocks(start: number, end: number): AsyncGenerator<Pieces, void> {
+  private async *readBlocks({ start, end }: ReadRange): AsyncGenerator<Pieces, void> {
     for (const located of this.file.blocks) {
       const { offset, block } = located;
       yield* this.readBlock(located, Math.max(start - offset, 0), Math.min(end - offset, block.numBytes));
@@ -58,8 +63,8 @@ export class FileReader extends Readable {
     for (let start = from; start < end;) {
       const node = await replicas.next(signal);
       try {
-        const range = { block: replicas.located.block, start, end };
-        this.current = await BlockReader.open(this.session, node, this.clientName, range);
+        const range = { ...this.range, block: replicas.located.block, start, end };
+        this.current = await BlockReader.open(this.session, node, range);
         while (start < end) {
           signal.throwIfAborted();
           const pieces = await this.current.read();

@@ -6,7 +6,6 @@ import {
   message,
   optional,
   required,
-  string,
   type ValueOf,
 } from '../../common/protobuf/index.ts';
 import { defineProtocol, method } from '../../common/rpc/protocol.ts';
@@ -21,19 +20,6 @@ export const clientDatanodeProtocol = defineProtocol(
     getReplicaVisibleLength: method(
       message('GetReplicaVisibleLengthRequest', { block }),
       message('GetReplicaVisibleLengthResponse', { length: required(1, int64) }),
-    ),
-    getDatanodeInfo: method(
-      Empty,
-      message('GetDatanodeInfoResponse', {
-        info: required(
-          1,
-          message('DatanodeLocalInfo', {
-            softwareVersion: required(1, string),
-            configVersion: required(2, string),
-            uptimeSeconds: required(3, int64),
-          }),
-        ),
-      }),
     ),
     triggerBlockReport: method(
       message('TriggerBlockReportRequest', { incremental: required(1, bool) }),

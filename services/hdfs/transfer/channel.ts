@@ -26,6 +26,11 @@ export class Channel {
     return stream.readable && stream.writable;
   }
 
+  /** Whether the peer is slow to take what was sent. */
+  get isBackedUp(): boolean {
+    return this.connection.stream.writableNeedDrain;
+  }
+
   /** Does not wait, and does not fail: a broken connection shows in the next read. */
   send(pieces: Pieces, sent?: () => void): void {
     const { stream } = this.connection;

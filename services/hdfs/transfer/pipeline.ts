@@ -12,7 +12,7 @@ import {
 } from '../protocol/data-transfer.ts';
 import type { Channel } from './channel.ts';
 import { expectSuccess, type Dialer } from './dialer.ts';
-import type { Packet } from './packet.ts';
+import { encodePacket, type Packet } from './packet.ts';
 
 /** Each node waits longer than the next, so that the neighbour of a silent node is the one to name it. */
 const EXTRA_WAIT_PER_NODE_MS = 3000;
@@ -32,7 +32,7 @@ export class PipelineFailure extends Error {
 export interface PipelinePlan {
   readonly block: ExtendedBlock;
   readonly clientName: string;
-  readonly nodes: readonly DatanodeInfo[];
+  readonly nodes: readonly Pick<DatanodeInfo, 'id'>[];
   readonly stage: WriteStage;
   readonly checksums: ChecksumFormat;
   readonly newStamp: number;
@@ -45,7 +45,7 @@ export class Pipeline {
   private constructor(
     private readonly dialer: Dialer,
     private readonly channel: Channel,
-    private readonly size: number,
+    readonly size: number,
     private readonly isReusable: boolean,
   ) {}
 
@@ -82,6 +82,11 @@ export class Pipeline {
     this.channel.sendPacket(packet);
   }
 
+  /** Resolves when the packet's buffers may be used again. */
+  sendAndWait(packet: Packet): Promise<void> {
+    return this.channel.sendAndWait(encodePacket(packet));
+  }
+
   /** Resolves when every node has stored the packet. Rejects with a `PipelineFailure`. */
   async acknowledgement(seqno: number): Promise<void> {
     const ack = await this.channel.readMessage(PipelineAck).catch(blameFirstNode);
@@ -108,7 +113,7 @@ export class Pipeline {
 }
 
 /** How `firstBadLink` names a node: by the address that the writer was given. */
-export function linkName(node: DatanodeInfo): string {
+export function linkName(node: Pick<DatanodeInfo, 'id'>): string {
   return formatAddress(transferAddress(node.id));
 }
 
