@@ -37,6 +37,7 @@ const TRANSFERS: Record<string, Record<string, Transfer>> = {
         offset: request.integer('offset'),
         length: request.integer('length'),
       });
+      if ('length' in bytes) response.set('Content-Length', String(bytes.length));
       await pipeline(bytes, response.type('application/octet-stream'));
     },
 
