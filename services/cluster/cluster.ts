@@ -11,6 +11,7 @@ import { checkUnused, HOME_ENTRIES } from './home.ts';
 import { confDirectoryOf, isClusterDirectory, RECORD_FILE } from './locations.ts';
 import { configuredPort, LOOPBACK, portId, PORTS } from './ports.ts';
 import { newRecord, prepareCluster, type ClusterOptions } from './prepare.ts';
+import { endProcess, processesOf } from './processes/background.ts';
 import { NODES_DIRECTORY, ProcessDriver } from './processes/process-driver.ts';
 import { waitUntilReady } from './readiness.ts';
 import { readRecord, writeRecord, type ClusterRecord } from './record.ts';
@@ -41,12 +42,21 @@ export class Cluster {
 
   static async openOrCreate(directory: string, options: ClusterOptions): Promise<Cluster> {
     mkdirSync(directory, { recursive: true });
-    await withLock(directory, () => {
+    if (!isClusterDirectory(directory)) checkUnused(directory, CLUSTER_ENTRIES);
+    await withLock(directory, async () => {
       if (isClusterDirectory(directory)) return;
-      checkUnused(directory, CLUSTER_ENTRIES);
+      await Cluster.endOrphans(directory);
       writeRecord(directory, newRecord(options));
     });
     return Cluster.open(directory);
+  }
+
+  /** Ends the processes of a cluster whose directory was deleted under it, and tells whether there were any. */
+  static async endOrphans(directory: string): Promise<boolean> {
+    if (existsSync(join(directory, 'libexec'))) return false;
+    const orphans = processesOf(existsSync(directory) ? realpathSync(directory) : resolve(directory));
+    await Promise.all(orphans.map(({ pid }) => endProcess(pid, 'SIGTERM')));
+    return orphans.length > 0;
   }
 
   get placements(): Placement[] {
@@ -146,7 +156,7 @@ export class Cluster {
 }
 
 /** Two commands that start one cluster take turns. */
-async function withLock<T>(directory: string, work: () => T | Promise<T>): Promise<T> {
+async function withLock<T>(directory: string, work: () => Promise<T>): Promise<T> {
   const deadline = performance.now() + LOCK_WAIT_MS;
   let lock: DiskLock | undefined;
   while (!lock) {

@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -39,7 +39,7 @@ export interface DisposableCluster extends Pick<ClusterReport, 'hdfs' | 'web' | 
 
 /** Starts a cluster on free ports, in a temporary directory. It is erased when this process ends, however it ends. */
 export async function startCluster(options: ClusterOptions = {}): Promise<DisposableCluster> {
-  const directory = mkdtempSync(join(tmpdir(), 'tusker-'));
+  const directory = realpathSync(mkdtempSync(join(tmpdir(), 'tusker-')));
   const reaper = spawnReaper(directory);
   const cluster = await Cluster.openOrCreate(directory, options);
   let stopping: Promise<void> | undefined;

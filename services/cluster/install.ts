@@ -1,8 +1,10 @@
-import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { illegalArgument } from '../common/errors.ts';
 import { packageFile } from '../common/package-files.ts';
-import { checkUnused, HOME_ENTRIES, layOutHome } from './home.ts';
+import { checkUnused, HOME_ENTRIES, layOutHome, link } from './home.ts';
 import { confDirectoryOf } from './locations.ts';
 
 const PACKAGE_FILES = ['package.json', 'LICENSE', 'dist', 'conf', 'images/home'];
@@ -35,4 +37,22 @@ export function install(home: string): void {
   layOutHome(home);
   // As in Hadoop, a new installation is pseudo-distributed.
   for (const name of ['masters', 'slaves']) writeFileSync(join(confDirectoryOf(home), name), 'localhost\n');
+}
+
+/** `scp -r` turns the link conf into a second copy of etc/hadoop, in which later edits would be ignored. */
+export function relinkConf(home: string): void {
+  const [copy, original] = [join(home, 'conf'), confDirectoryOf(home)];
+  if (!lstatSync(copy, { throwIfNoEntry: false })?.isDirectory()) return;
+  const contents = (directory: string): unknown =>
+    readdirSync(directory, { withFileTypes: true }).map((entry) => [
+      entry.name,
+      entry.isFile() && readFileSync(join(directory, entry.name)),
+    ]);
+  if (!isDeepStrictEqual(contents(copy), contents(original))) {
+    throw illegalArgument(
+      `${copy} differs from ${original}, which is the one in use: merge them, and remove ${copy}`,
+    );
+  }
+  rmSync(copy, { recursive: true });
+  link(copy, 'etc/hadoop');
 }

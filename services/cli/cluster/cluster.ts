@@ -52,15 +52,13 @@ export const command = commanderCommand('tusker cluster', (parser, { stdout }) =
     });
 
   subcommand('stop', 'Stop the daemons and keep the data').action(async ({ dir }: InDirectory) => {
-    const stopped = await Cluster.open(dir).stop();
-    stdout.write(
-      stopped.length > 0 ? 'The cluster has stopped. Its data is kept.\n' : 'The cluster was not running.\n',
-    );
+    const wasRunning = (await Cluster.endOrphans(dir)) || (await Cluster.open(dir).stop()).length > 0;
+    stdout.write(wasRunning ? 'The cluster has stopped.\n' : 'The cluster was not running.\n');
   });
 
   subcommand('reset', 'Stop the daemons and erase the data, logs and configuration').action(
     async ({ dir }: InDirectory) => {
-      await Cluster.open(dir).destroy();
+      if (!(await Cluster.endOrphans(dir))) await Cluster.open(dir).destroy();
       stdout.write(`Erased the cluster in ${dir}.\n`);
     },
   );
