@@ -1,4 +1,7 @@
-import { unsupported } from '../../common/errors.ts';
-import type { Command } from '../command.ts';
+import { startJobTracker } from '../../mapreduce/hosts/jobtracker/jobtracker.ts';
+import { openFileSystems } from '../file-systems.ts';
+import { daemonCommand } from './run-daemon.ts';
 
-export const command: Command = () => Promise.reject(unsupported('jobtracker is not built yet'));
+export const command = daemonCommand('jobtracker', (context) =>
+  startJobTracker(context, openFileSystems(context.conf, context.platform)),
+);

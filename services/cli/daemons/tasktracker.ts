@@ -1,4 +1,7 @@
-import { unsupported } from '../../common/errors.ts';
-import type { Command } from '../command.ts';
+import { startTaskTracker } from '../../mapreduce/hosts/tasktracker/tasktracker.ts';
+import { openFileSystems } from '../file-systems.ts';
+import { daemonCommand } from './run-daemon.ts';
 
-export const command: Command = () => Promise.reject(unsupported('tasktracker is not built yet'));
+export const command = daemonCommand('tasktracker', (context) =>
+  startTaskTracker(context, openFileSystems(context.conf, context.platform)),
+);

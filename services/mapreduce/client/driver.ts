@@ -1,5 +1,6 @@
 import type { Configuration, ConfigurationValues } from '../../common/config/configuration.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
+import type { Job } from '../api/job.ts';
 
 export interface RunOptions {
   /** Files, directories or globs. */
@@ -23,7 +24,7 @@ export interface JobResult {
 }
 
 export interface ControlledJob<Name extends string> extends RunOptions {
-  readonly job: object;
+  readonly job: Job;
   /** The jobs that must succeed before this one starts. */
   readonly after?: readonly Name[];
 }
@@ -37,7 +38,7 @@ export interface Driver {
   /** Writes a line to standard output. */
   print(line: string): void;
   /** Runs one of the file's exported jobs to its end, and rejects unless it succeeds. */
-  run(job: object, options?: RunOptions): Promise<JobResult>;
+  run(job: Job, options?: RunOptions): Promise<JobResult>;
   /** Hadoop's JobControl: runs each job as soon as those that it comes after have succeeded. */
   runAll<Name extends string>(
     jobs: Record<Name, ControlledJob<NoInfer<Name>>>,

@@ -1,0 +1,49 @@
+import { writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { build, formatMessages, type BuildFailure, type Plugin } from 'esbuild';
+import { illegalArgument } from '../../common/errors.ts';
+import { packageFile } from '../../common/package-files.ts';
+import { API_KEY } from './program.ts';
+
+/** CommonJS packages in the bundle call require() for Node's own modules. */
+const REQUIRE =
+  "import { createRequire as __tuskerRequire } from 'node:module'; " +
+  'const require = __tuskerRequire(import.meta.url);';
+
+/** Naming each export lets esbuild point at a mistyped import. */
+function apiPlugin(names: readonly string[]): Plugin {
+  const contents = `export const { ${names.join(', ')} } = globalThis[Symbol.for('${API_KEY}')];`;
+  return {
+    name: 'tusker',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^tusker$/ }, () => ({ path: 'tusker', namespace: 'api' }));
+      bundler.onResolve({ filter: /^tusker\/rpc$/ }, () => ({ path: packageFile('dist/rpc.js') }));
+      bundler.onLoad({ filter: /^tusker$/, namespace: 'api' }, () => ({ contents }));
+    },
+  };
+}
+
+/** Writes the job file and all that it imports as one module, with a source map that holds the sources. */
+export async function bundleProgram(file: string, bundlePath: string, apiNames: string[]): Promise<void> {
+  try {
+    const { outputFiles } = await build({
+      entryPoints: [resolve(file)],
+      bundle: true,
+      format: 'esm',
+      platform: 'node',
+      target: 'node20',
+      sourcemap: 'inline',
+      // With no output file, the map names each source as the user would from the working directory.
+      write: false,
+      banner: { js: REQUIRE },
+      plugins: [apiPlugin(apiNames)],
+      logLevel: 'silent',
+    });
+    await writeFile(bundlePath, outputFiles[0].contents);
+  } catch (cause) {
+    const { errors } = cause as Partial<BuildFailure>;
+    if (!errors) throw cause;
+    const messages = await formatMessages(errors, { kind: 'error', color: false });
+    throw illegalArgument(`Cannot compile ${file}:\n${messages.join('').trimEnd()}`, { cause });
+  }
+}

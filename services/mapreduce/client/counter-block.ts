@@ -1,0 +1,41 @@
+import { compareNames } from '../../common/fs/path.ts';
+import { FILE_SYSTEM_COUNTERS, JOB_COUNTERS, TASK_COUNTERS, type CounterValues } from '../api/counters.ts';
+import { JOB_COUNTER_TITLES } from '../coordinator/records.ts';
+import { counterTitle, groupTitle, TASK_COUNTER_TITLES } from '../task/counter-names.ts';
+
+const FIRST_GROUPS = [FILE_SYSTEM_COUNTERS, JOB_COUNTERS, TASK_COUNTERS];
+const FIRST_NAMES = new Map([
+  [JOB_COUNTERS, Object.keys(JOB_COUNTER_TITLES)],
+  [TASK_COUNTERS, Object.keys(TASK_COUNTER_TITLES)],
+]);
+
+/** Those in `first` in its order, and then the rest by name. */
+function ordered(names: readonly string[], first: readonly string[] = []): string[] {
+  const rest = names.filter((name) => !first.includes(name)).sort(compareNames);
+  return [...first.filter((name) => names.includes(name)), ...rest];
+}
+
+function titleOf(group: string, name: string): string {
+  const title = group === JOB_COUNTERS && JOB_COUNTER_TITLES[name];
+  return title || counterTitle(group, name);
+}
+
+/** As Hadoop's client prints it. */
+export function counterBlock(counters: CounterValues): string {
+  const size = Object.values(counters).reduce((sum, group) => sum + Object.keys(group).length, 0);
+  const lines = ordered(Object.keys(counters), FIRST_GROUPS).flatMap((group) => [
+    `\t${groupTitle(group)}`,
+    ...ordered(Object.keys(counters[group]), FIRST_NAMES.get(group)).map(
+      (name) => `\t\t${titleOf(group, name)}=${counters[group][name]}`,
+    ),
+  ]);
+  return [`Counters: ${size}`, ...lines].join('\n');
+}
+
+/** Finds a counter by its names or by its printed titles. Undefined if the job has none such. */
+export function findCounter(counters: CounterValues, group: string, name: string): number | undefined {
+  const [key = '', values = {}] =
+    Object.entries(counters).find(([each]) => [each, groupTitle(each).trim()].includes(group.trim())) ?? [];
+  const isWanted = (each: string): boolean => [each, titleOf(key, each).trim()].includes(name.trim());
+  return Object.entries(values).find(([each]) => isWanted(each))?.[1];
+}

@@ -1,0 +1,54 @@
+import type { Task } from './model.ts';
+
+/** The tasks of one type that need an attempt: those being retried first, then the local ones. */
+export class WaitingTasks {
+  private readonly retries = new Set<Task>();
+  private readonly fresh = new Set<Task>();
+  private readonly freshByHost = new Map<string, Set<Task>>();
+
+  constructor(tasks: readonly Task[]) {
+    for (const task of tasks) {
+      this.fresh.add(task);
+      for (const host of task.split?.hosts ?? []) {
+        this.freshByHost.set(host, (this.freshByHost.get(host) ?? new Set<Task>()).add(task));
+      }
+    }
+  }
+
+  get size(): number {
+    return this.retries.size + this.fresh.size;
+  }
+
+  get hasFresh(): boolean {
+    return this.fresh.size > 0;
+  }
+
+  get retrying(): ReadonlySet<Task> {
+    return this.retries;
+  }
+
+  retry(task: Task): void {
+    this.retries.add(task);
+  }
+
+  /** How many first attempts would find their input on each host. */
+  countByHost(): Map<string, number> {
+    return new Map([...this.freshByHost].map(([host, tasks]) => [host, tasks.size]));
+  }
+
+  take(host: string, mayRetry: (task: Task) => boolean): Task | undefined {
+    for (const task of this.retries) {
+      if (!mayRetry(task)) continue;
+      this.retries.delete(task);
+      return task;
+    }
+    const [task] = this.freshByHost.get(host) ?? this.fresh;
+    if (task === undefined) return undefined;
+    this.fresh.delete(task);
+    for (const holder of task.split?.hosts ?? []) {
+      const local = this.freshByHost.get(holder);
+      if (local?.delete(task) && local.size === 0) this.freshByHost.delete(holder);
+    }
+    return task;
+  }
+}
