@@ -96,6 +96,38 @@ function fieldAt(types: readonly RawWritable[], index: number): SortKeyOrder & K
   };
 }
 
+export type Tagged<Types> = {
+  [Tag in keyof Types]: { readonly tag: Tag; readonly value: Types[Tag] };
+}[keyof Types];
+
+/** A value of one of several types, with a tag that says which. It sorts by tag, in the order given. */
+export function oneOf<Choices extends Record<string, AnyWritable>>(
+  choices: Choices,
+): Writable<Tagged<StructValue<Choices>>> {
+  const tags = Object.keys(choices);
+  const types = Object.values(choices) as Writable<unknown>[];
+  return {
+    className: `tusker.OneOf<${types.map(({ className }) => className).join(',')}>`,
+    write(out, tagged) {
+      const index = tags.indexOf(tagged?.tag as string);
+      if (index < 0) refuse('oneOf()', tagged, `{ tag, value } with a tag among ${tags.join(', ')}`);
+      out.writeVInt(index);
+      types[index].write(out, tagged.value);
+    },
+    read(input) {
+      const index = input.readVInt();
+      return { tag: tags[index], value: types[index].read(input) } as Tagged<StructValue<Choices>>;
+    },
+    hash: (input) => types[input.readVInt()].hash(input),
+    writeSortKey(input, out) {
+      const index = input.readVInt();
+      out.writeVInt(index);
+      types[index].writeSortKey(input, out);
+    },
+    writeText: (input, out) => types[input.readVInt()].writeText(input, out),
+  };
+}
+
 /** The same type, sorted from the greatest to the least. */
 export function descending<T>(type: Writable<T>): Writable<T> {
   return {

@@ -1,5 +1,5 @@
 export { Bytes, hashBytes, Text, TextBytes, TextSlice } from './byte-strings.ts';
-export { arrayOf, descending, mapOf, struct, type Struct } from './composites.ts';
+export { arrayOf, descending, mapOf, oneOf, struct, type Struct, type Tagged } from './composites.ts';
 export { DataInput } from './data-input.ts';
 export { DataOutput } from './data-output.ts';
 export { writableNamed } from './names.ts';

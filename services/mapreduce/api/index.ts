@@ -1,8 +1,14 @@
 export * from '../../common/writables/index.ts';
+export * from './chain.ts';
 export type * from './context.ts';
 export type { Counter, CounterValues } from './counters.ts';
 export * from './helpers.ts';
 export type * from './input-format.ts';
 export * from './job.ts';
+export * from './join.ts';
 export type * from './keys.ts';
+export * from './multiple-inputs.ts';
 export type * from './output-format.ts';
+export * from './partitioners.ts';
+export * from './test-job.ts';
+export * from './total-order.ts';

@@ -1,6 +1,5 @@
 import type { DataInput, KeyHash, SortKeyOrder, Writable } from '../../common/writables/index.ts';
 import type { JobContext } from './context.ts';
-import type { InputFormat, InputSplit } from './input-format.ts';
 
 /** Compares serialised keys. It may move both inputs. */
 export interface RawComparator {
@@ -19,9 +18,17 @@ export interface PartitionContext<K> extends JobContext {
   readonly sortBy: KeyOrder<K>;
 }
 
+export interface RecordChoice {
+  /** Asked once for each record, in order. */
+  readonly isChosen: () => boolean;
+  /** Reading stops when this many have been chosen. */
+  readonly limit: number;
+}
+
 export interface SamplingContext<K> extends PartitionContext<K> {
-  readonly inputFormat: InputFormat<unknown, unknown>;
-  readonly splits: readonly InputSplit[];
+  readonly splitCount: number;
+  /** Runs the job's map over the chosen records of one split, and hands over each key that it writes. */
+  mapSample(split: number, choice: RecordChoice, onKey: (key: K) => void): Promise<void>;
 }
 
 /** A partitioner that needs no decoded key. */

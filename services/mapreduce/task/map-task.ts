@@ -34,7 +34,7 @@ export async function runMap(attempt: Attempt, output: TaskOutput): Promise<void
   await mapBlocks(definition, blocks, output.contextFor(write));
 }
 
-async function mapBlocks(
+export async function mapBlocks(
   { map = (key, value, context) => context.write(key, value) }: JobDefinition,
   blocks: AsyncIterable<RecordBlock<unknown, unknown>>,
   context: Context<unknown, unknown>,

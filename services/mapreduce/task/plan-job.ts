@@ -7,7 +7,7 @@ import { jobName, outputDirectory, reduceCount } from '../api/settings.ts';
 import { stageOf } from '../api/stages.ts';
 import { checkOutputIsNew } from './committer.ts';
 import { inputFormatOf } from './map-task.ts';
-import { partitionContext } from './partitioning.ts';
+import { samplingContext } from './sampling.ts';
 import { mapOutputCompression, mergeFactor, sortMegabytes } from './settings.ts';
 import { outputFormatOf } from './task-output.ts';
 
@@ -40,11 +40,10 @@ export async function planJob(job: Job, { conf: given, fileSystems }: JobContext
   await checkOutputIsNew(context);
   await outputFormat.check?.(context);
 
-  const inputFormat = inputFormatOf(definition);
-  const splits = await inputFormat.splits(context);
+  const splits = await inputFormatOf(definition).splits(context);
   const { partitionBy } = definition;
   if (reduces > 1 && partitionBy && 'prepare' in partitionBy) {
-    await partitionBy.prepare?.({ ...partitionContext(definition, context), inputFormat, splits });
+    await partitionBy.prepare?.(samplingContext(definition, context, splits));
   }
   return { conf, splits, reduces };
 }

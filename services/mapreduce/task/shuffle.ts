@@ -183,7 +183,7 @@ class Shuffle {
     if (length !== rawLength) throw ioError(`The output of ${attemptId} is not of the length it states`);
     if (fitsMemory) return buffer;
     this.append(path, buffer.subarray(0, filled));
-    return { path, offset: 0, length };
+    return { path, offset: 0, length, onCounted: (records) => this.attempt.spilled(records, 0) };
   }
 
   private append(path: string, bytes: Buffer): void {

@@ -17,6 +17,8 @@ export interface FileRange {
   readonly path: string;
   readonly offset: number;
   readonly length: number;
+  /** Told how many records an IFile segment held, once it has been read. */
+  readonly onCounted?: (records: number) => void;
 }
 
 /** Serialises in place, and leaves nothing behind if a Writable refuses. Returns the size of the data. */
@@ -72,12 +74,14 @@ export class RecordReader implements SortedCursor {
   readonly key = new DataInput();
   readonly value = new DataInput();
   readonly repeats = 1;
-  readonly input = new DataInput();
+  private readonly input = new DataInput();
   private unread: FileRange | undefined;
+  private onCounted: FileRange['onCounted'];
+  private count = 0;
 
   constructor(source: Buffer | FileRange) {
     if (Buffer.isBuffer(source)) this.input.reset(source);
-    else this.unread = source;
+    else [this.unread, this.onCounted] = [source, source.onCounted];
   }
 
   next(): boolean {
@@ -91,9 +95,11 @@ export class RecordReader implements SortedCursor {
     if (keyLength < 0) {
       input.position = input.end;
       this.unread = undefined;
+      this.onCounted?.(this.count);
       return false;
     }
     if (input.remaining < keyLength + valueLength) this.fill(keyLength + valueLength);
+    this.count++;
     const start = input.skip(keyLength + valueLength);
     this.key.point(input, start, start + keyLength);
     this.value.point(input, start + keyLength, input.position);
