@@ -54,5 +54,10 @@
       <artifactId>assertj-core</artifactId>
       <version>3.12.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.8.0</version>
+    </dependency>
   </dependencies>
 </project>
