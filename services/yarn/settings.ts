@@ -104,3 +104,10 @@ export const maxUnpackedBytes = sizeSetting('tusker.container.archive.max-bytes'
 export const maxUnpackedEntries = integerSetting('tusker.container.archive.max-entries', 500_000);
 
 export const historyAddress = addressSetting('mapreduce.jobhistory.address', '127.0.0.1:10020');
+export const historyDirectory = textSetting(
+  'mapreduce.jobhistory.intermediate-done-dir',
+  '/tmp/hadoop-yarn/staging/history/done_intermediate',
+);
+export const historyRetention = durationSetting('mapreduce.jobhistory.max-age-ms', '7d', 'ms');
+
+export const shufflePort = integerSetting('mapreduce.shuffle.port', 13562);

@@ -1,4 +1,7 @@
-import { unsupported } from '../../common/errors.ts';
-import type { Command } from '../command.ts';
+import { startHistoryServer } from '../../yarn/historyserver/history-server.ts';
+import { openFileSystems } from '../file-systems.ts';
+import { daemonCommand } from './run-daemon.ts';
 
-export const command: Command = () => Promise.reject(unsupported('historyserver is not built yet'));
+export const command = daemonCommand('historyserver', (context) =>
+  startHistoryServer(context, openFileSystems(context.conf, context.platform)),
+);

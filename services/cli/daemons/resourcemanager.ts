@@ -1,4 +1,18 @@
-import { unsupported } from '../../common/errors.ts';
-import type { Command } from '../command.ts';
+import { startWebServer } from '../../common/http/web-server.ts';
+import { startResourceManager } from '../../yarn/resourcemanager/resource-manager.ts';
+import { openStateStore } from '../../yarn/resourcemanager/state-store.ts';
+import { resourceManagerWeb } from '../../yarn/resourcemanager/web.ts';
+import { resourceManagerWebAddress } from '../../yarn/settings.ts';
+import { daemonCommand } from './run-daemon.ts';
 
-export const command: Command = () => Promise.reject(unsupported('resourcemanager is not built yet'));
+export const command = daemonCommand('resourcemanager', async (context) => {
+  const manager = await startResourceManager(context, await openStateStore(context));
+  const { port } = context.conf.get(resourceManagerWebAddress);
+  const web = await startWebServer(context, port, resourceManagerWeb(manager.reports));
+  return {
+    async stop() {
+      await web.close();
+      await manager.stop();
+    },
+  };
+});

@@ -320,7 +320,8 @@ export class Scheduler {
     return dominantShare(used, this.capacity);
   }
 
-  private rounded({ memoryMb, vcores }: Resource): Resource {
+  /** The size in which a request is granted. */
+  rounded({ memoryMb, vcores }: Resource): Resource {
     const step = this.policy.memoryStepMb;
     return { memoryMb: Math.max(1, Math.ceil(memoryMb / step)) * step, vcores: Math.max(1, vcores) };
   }

@@ -1,0 +1,38 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The jars that Java jobs need: mvn dependency:copy-dependencies -DoutputDirectory=DIR -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>tusker</groupId>
+  <artifactId>java-jobs</artifactId>
+  <version>1</version>
+
+  <properties>
+    <hadoop.version>3.4.2</hadoop.version>
+    <includeScope>runtime</includeScope>
+    <!-- Only Hadoop's own daemons, and clusters with Kerberos, use these. -->
+    <excludeGroupIds>com.microsoft.sqlserver,com.zaxxer,io.netty,net.java.dev.jna,org.apache.curator,org.apache.zookeeper,org.bouncycastle,org.ehcache,org.fusesource.leveldbjni,org.jline</excludeGroupIds>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-hdfs-client</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-client-app</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-client-jobclient</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+  </dependencies>
+</project>
