@@ -8,3 +8,5 @@ if [ -f "$HADOOP_CONF_DIR/hadoop-env.sh" ]; then
   eval "${hadoop_env//$'\r'/}"
 fi
 export HADOOP_LOG_DIR=${HADOOP_LOG_DIR:-$HADOOP_HOME/logs}
+# A DataNode's syncs would occupy all four of Node's default I/O threads.
+export UV_THREADPOOL_SIZE=${UV_THREADPOOL_SIZE:-16}

@@ -42,7 +42,12 @@ export class Cluster {
 
   static async openOrCreate(directory: string, options: ClusterOptions): Promise<Cluster> {
     mkdirSync(directory, { recursive: true });
-    if (!isClusterDirectory(directory)) checkUnused(directory, CLUSTER_ENTRIES);
+    try {
+      checkUnused(directory, CLUSTER_ENTRIES);
+    } catch (error) {
+      // Asked second, since another start may be laying out the directory right now.
+      if (!isClusterDirectory(directory)) throw error;
+    }
     await withLock(directory, async () => {
       if (isClusterDirectory(directory)) return;
       await Cluster.endOrphans(directory);
