@@ -8,6 +8,7 @@ import { currentUser } from '../common/user.ts';
 import { displayName } from '../hdfs/protocol/blocks.ts';
 import { ClientProtocol } from '../hdfs/protocol/client-protocol.ts';
 import { nameNodeLocations } from '../hdfs/settings.ts';
+import { liveTrackers } from '../mapreduce/client/tracker-client.ts';
 import { resourceManagerWebAddress } from '../yarn/settings.ts';
 import { configuredPort, PORTS } from './ports.ts';
 import { ROLES, type Role } from './roles.ts';
@@ -81,6 +82,8 @@ async function checkMaster(
     expectAll('datanode', dataNodes);
     if (dataNodes.length === 0) throw new Error('no DataNode is live');
     if (inSafeMode) throw new Error('the NameNode is in safe mode. For missing blocks, see: hdfs fsck /');
+  } else if (master.role === 'jobtracker') {
+    expectAll('tasktracker', await liveTrackers(conf, systemPlatform));
   } else if (master.role === 'resourcemanager') {
     const [active, expected] = [await activeNodeManagers(conf), hostsOf('nodemanager').length];
     if (active < expected) throw new Error(`${active} of ${expected} NodeManagers have registered`);

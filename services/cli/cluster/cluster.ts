@@ -8,6 +8,7 @@ import { reportOn, type ClusterReport } from '../../cluster/report.ts';
 import { ROLES } from '../../cluster/roles.ts';
 import { FRAMEWORKS } from '../../cluster/topology.ts';
 import { ioError } from '../../common/errors.ts';
+import { misspeltKeys } from '../misspelt-keys.ts';
 import { commanderCommand, countOption, definitionOption, directoryOption } from './options.ts';
 
 interface InDirectory {
@@ -19,7 +20,7 @@ interface StartOptions extends InDirectory, Omit<ClusterOptions, 'settings'> {
   readonly json?: boolean;
 }
 
-export const command = commanderCommand('tusker cluster', (parser, { stdout }) => {
+export const command = commanderCommand('tusker cluster', (parser, { stdout, stderr }) => {
   const subcommand = (name: string, description: string): typeof parser =>
     parser.command(name).description(description).addOption(directoryOption());
   const print = (report: ClusterReport, asJson?: boolean): void =>
@@ -39,6 +40,7 @@ export const command = commanderCommand('tusker cluster', (parser, { stdout }) =
       await cluster.start({ ...options, settings });
       print(await reportOn(cluster), json);
       if (!json) stdout.write(`\nTo use it in this shell: eval "$(npx tusker env${directoryFlag(dir)})"\n`);
+      for (const hint of misspeltKeys(await cluster.configuration())) stderr.write(`${hint}\n`);
     });
 
   subcommand('status', 'List the daemons; fail if none is running')

@@ -5,6 +5,7 @@ import { illegalArgument, messageOf, toError } from '../../common/errors.ts';
 import { withDeadline } from '../../common/platform/clock.ts';
 import type { Command } from '../command.ts';
 import { applyGenericOptions } from '../generic-options.ts';
+import { misspeltKeys } from '../misspelt-keys.ts';
 import { openDaemonLog } from './daemon-log.ts';
 
 const STOP_LIMIT_MS = 8000;
@@ -25,6 +26,7 @@ export function daemonCommand(role: Role, start: (context: DaemonContext) => Pro
 
     const { ended, halt } = watchForEnding();
     log.info(`Starting on ${conf.get(nodeName)} as process ${process.pid}`);
+    for (const hint of misspeltKeys(conf)) log.warn(hint);
     let daemon: Daemon | undefined;
     try {
       daemon = await Promise.race([start({ conf, platform, log, halt }), ended.then(beforeStart)]);

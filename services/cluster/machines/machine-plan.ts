@@ -2,16 +2,14 @@ import { lookup } from 'node:dns/promises';
 import { networkInterfaces } from 'node:os';
 import type { Configuration } from '../../common/config/configuration.ts';
 import { bindHost } from '../../common/config/core-settings.ts';
-import { addressSetting } from '../../common/config/setting.ts';
 import { illegalArgument } from '../../common/errors.ts';
 import { nameNodeLocations } from '../../hdfs/settings.ts';
+import { jobTrackerAddress } from '../../mapreduce/hosts/settings.ts';
 import { resourceManagerAddress } from '../../yarn/settings.ts';
 import { checkHostName, readHosts } from '../host-lists.ts';
 import { LOOPBACK } from '../ports.ts';
 import type { Role } from '../roles.ts';
 import type { Placement } from '../topology.ts';
-
-const jobTrackerAddress = addressSetting('mapreduce.jobtracker.address', `${LOOPBACK}:9001`);
 
 /** As in Hadoop: the site files place the masters, `masters` the SecondaryNameNodes, and `slaves` the workers. */
 export function placeOnMachines(role: Role, conf: Configuration, confDirectory: string): Placement[] {

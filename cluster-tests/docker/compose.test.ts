@@ -1,0 +1,162 @@
+/** One class's day on the shipped Compose file. The tests run in order, on one cluster. */
+import { randomBytes } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { hadoopClasspath, python } from '../interop/support/peers.ts';
+import { succeed } from '../support/cluster.ts';
+import { composeProject, docker, supportFile } from './support/docker.ts';
+import { withPublishedPortsOnly } from './support/published-ports-only.ts';
+
+const COUNTS = 'ABC\t3\nAED\t1\nDEF\t2\nDIE\t1\nEIL\t1\nJFIE\t1\n';
+const PATIENTLY = { timeout: 120_000, interval: 1000 };
+
+const project = composeProject();
+const { compose, on, tryOn } = project;
+const shared = (name) => join(project.dir, 'shared', name);
+const data = randomBytes(3 << 20);
+let ports;
+
+beforeAll(async () => {
+  ports = await project.movePorts();
+  await project.up();
+});
+afterAll(project.remove);
+
+test('healthy means writable with both workers, and the host shares a folder with the shell', async () => {
+  writeFileSync(shared('data'), data);
+  await on(
+    'cj',
+    'hadoop fs -D dfs.blocksize=1m -put shared/data /data; hdfs dfsadmin -report >shared/report',
+  );
+  expect(readFileSync(shared('report'), 'utf8')).toContain('Live datanodes (2)');
+  expect(await on('user2', "find /data -name 'blk_*.meta' | wc -l")).toBe('3\n');
+});
+
+test('nothing runs as root, and every port is on loopback', async () => {
+  const containers = JSON.parse(
+    await succeed(docker(['inspect', ...(await compose('ps', '-q')).trim().split('\n')])),
+  );
+  expect(new Set(containers.map(({ Config }) => Config.User))).toEqual(new Set(['hadoop']));
+  const bindings = containers.flatMap(({ HostConfig }) =>
+    Object.values(HostConfig.PortBindings ?? {}).flat(),
+  );
+  expect(new Set(bindings.map(({ HostIp }) => HostIp))).toEqual(new Set(['127.0.0.1']));
+});
+
+test("the tutorial's web ports answer on the host", async () => {
+  for (const port of [50070, 9870, 50090, 50030, 50060, 8088]) {
+    expect(await (await fetch(`http://localhost:${ports[port]}/`)).text()).toContain('<title>');
+  }
+});
+
+test("the tutorial's commands work, or say what to type instead", async () => {
+  await on(
+    'cj',
+    'java -version; javac -version; hadoop namenode -format; start-all.sh; start-dfs.sh; start-yarn.sh',
+  );
+  await on('cj', `PAGES='cj.storm:50070 cj.storm:50090 cj.storm:8088'\n${supportFile('tutorial.sh')}`);
+  expect(await on('user1', 'hadoop-daemon.sh start datanode; jps')).toMatch(/ DataNode\n/);
+  expect(await tryOn('cj', 'stop-all.sh')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^.*docker compose stop\n$/),
+  });
+  expect((await tryOn('cj', 'hadoop-daemon.sh stop datanode user2')).stderr).toContain(
+    'stop user2-datanode\n',
+  );
+  expect(await compose('logs', 'cj-namenode')).toContain('INFO NameNode');
+});
+
+test("a student's Java job compiles and runs in the shell", async () => {
+  writeFileSync(shared('WordCount.java'), supportFile('WordCount.java'));
+  const script = `
+    javac -cp "$(hadoop classpath)" -d classes shared/WordCount.java && jar cf wc.jar -C classes .
+    hadoop jar wc.jar WordCount /dl /java-counts >&2
+    yarn application -list -appStates FINISHED | grep "a student's word count" >&2
+    hadoop fs -cat /java-counts/part-r-00000`;
+  expect(await on('cj', script)).toBe(COUNTS);
+});
+
+test('Streaming finds python and python3 on the workers', async () => {
+  const script = `
+    hadoop jar $HADOOP_HOME/share/hadoop/tools/lib/hadoop-streaming-*.jar -input /dl -output /lines \\
+      -mapper 'python -c "for line in open(0): print(1)"' -reducer 'python3 -c "print(len(list(open(0))))"' >&2
+    hadoop fs -cat '/lines/part-*'`;
+  expect(await on('cj', script)).toBe('3\t\n');
+});
+
+test('stock clients on the host move data through the moved ports alone, under any login name', async () => {
+  const script = `
+    shell() { java -XX:TieredStopAtLevel=1 -cp "$JARS" org.apache.hadoop.fs.FsShell -fs $HDFS "$@"; }
+    shell -D dfs.blocksize=1m -put data java
+    shell -D dfs.client.use.datanode.hostname=true -cat java | cmp - data
+    curl -fsSL -T data "$WEB/user/visitor/curl?op=CREATE&user.name=visitor"
+    curl -fsSL "$WEB/user/visitor/java?op=OPEN" | cmp - data
+    "$PYTHON" -c "
+import hdfs_native, os
+client = hdfs_native.Client(os.environ['HDFS'])
+with client.create('/user/visitor/native') as file: file.write(client.read('/user/visitor/curl').read())"`;
+  const env = {
+    HADOOP_USER_NAME: 'visitor',
+    HDFS: `hdfs://localhost:${ports[9000]}`,
+    WEB: `http://localhost:${ports[50070]}/webhdfs/v1`,
+    JARS: hadoopClasspath(),
+    PYTHON: python(),
+  };
+  await succeed(
+    withPublishedPortsOnly(Object.values(ports), ['bash', '-euo', 'pipefail', '-c', script], {
+      env,
+      cwd: shared(''),
+    }),
+  );
+  await on(
+    'cj',
+    'for name in java curl native; do hadoop fs -cat /user/visitor/$name | cmp - shared/data; done',
+  );
+});
+
+test('clients inside the network are sent to the true names', async () => {
+  const redirect =
+    "curl -sS -o /dev/null -w '%{redirect_url}' 'http://cj.storm:9870/webhdfs/v1/data?op=OPEN'";
+  expect(await on('user1', redirect)).toMatch(/^http:\/\/user[12]\.storm:9864\//);
+});
+
+test('a second cluster runs beside it, from other host lists, with a JobTracker', async () => {
+  const other = composeProject();
+  onTestFinished(other.remove);
+  writeFileSync(join(other.dir, 'conf/masters'), 'solo.lab\r\n');
+  writeFileSync(join(other.dir, 'conf/slaves'), '#localhost\r\nsolo.lab\r\n');
+  await other.tusker('compose', '--framework', 'classic');
+  const otherPorts = await other.movePorts();
+  await other.up();
+  const script = `echo b a b | hadoop fs -put - in; tusker example wordcount in out >&2; hadoop fs -cat 'out/part-*'`;
+  expect(await other.on('solo', script)).toBe('a\t1\nb\t2\n');
+  expect(await (await fetch(`http://localhost:${otherPorts[50030]}/`)).text()).toContain('JobTracker');
+  expect((await other.tryOn('solo', 'hadoop fs -test -e /data')).code).toBe(1);
+});
+
+test('one command adds user3.storm, which takes over the blocks of a killed node', async () => {
+  await project.tusker('compose', 'add-worker');
+  expect(await on('cj', 'hdfs dfsadmin -report')).toContain('Live datanodes (3)');
+  await compose('kill', 'user1');
+  const copies = "hdfs fsck /data -files -blocks -racks | grep -c 'blk_.*user3' || true";
+  await expect.poll(() => on('cj', copies), PATIENTLY).toBe('3\n');
+  await project.up();
+  expect(await on('cj', 'hdfs dfsadmin -report')).toContain('Live datanodes (3)');
+});
+
+test('the data outlives a killed NameNode, a stop, and a down with the workers started first', async () => {
+  const check = () =>
+    on('cj', 'hadoop fs -cat /data | cmp - shared/data; date | hadoop fs -put -f - /still-writable');
+  await compose('kill', 'cj-namenode');
+  await project.up();
+  await check();
+  await compose('stop');
+  await project.up();
+  await check();
+  await compose('down');
+  await compose('up', '--detach', 'user2-datanode', 'user3-datanode');
+  await project.up();
+  await check();
+  expect(await on('cj', 'ls')).toContain('wc.jar');
+});
