@@ -50,12 +50,18 @@ RUN mkdir -p /usr/share/man/man1 && apt-get update \
 RUN jlink --output /usr/java --no-header-files --no-man-pages --add-modules \
       java.se,jdk.charsets,jdk.compiler,jdk.crypto.ec,jdk.httpserver,jdk.jartool,jdk.jcmd,jdk.jdeps,jdk.localedata,jdk.management,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.zipfs \
  && /usr/java/bin/java -Xshare:dump
+COPY images/java/pom.xml /tmp/
+RUN mvn --batch-mode --quiet --file /tmp/pom.xml dependency:copy-dependencies \
+      -DoutputDirectory=/opt/java/hadoop-3.4.2/share/hadoop/common/lib \
+ && mkdir /opt/java/hadoop-3.4.2/etc && chown hadoop /opt/java/hadoop-3.4.2 /opt/java/hadoop-3.4.2/etc
 
 FROM base
 RUN apt-get update \
  && apt-get install -y --no-install-recommends curl less nano procps python-is-python3 python3 vim-tiny \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=java /usr/java /usr/java
-ENV JAVA_HOME=/usr/java PATH=/opt/hadoop/bin:/usr/java/bin:$PATH
+COPY --from=java /opt/java /opt/java
+ENV JAVA_HOME=/usr/java TUSKER_JAVA_DIR=/opt/java PATH=/opt/hadoop/bin:/usr/java/bin:$PATH
 COPY --from=build --chown=hadoop:hadoop /opt/hadoop /opt/hadoop
 USER hadoop
+RUN tusker java setup

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -103,6 +104,18 @@ test('stop still ends the daemons of a directory that was deleted under them', a
   const { daemons } = JSON.parse(await succeed(cluster('start', ...SMALL, '--json')));
   rmSync(dir, { recursive: true });
   await succeed(cluster('stop'));
+  expect(daemons.every(({ pid }) => hasEnded(pid))).toBe(true);
+});
+
+test('a cluster is erased when its owner ends, but an existing one takes no owner', async () => {
+  const { dir, cluster } = clusterDirectory();
+  const owner = spawn('cat');
+  const { daemons } = JSON.parse(
+    await succeed(cluster('start', ...SMALL, '--json', '--owner', `${owner.pid}`)),
+  );
+  expectOneLine(await cluster('start', '--owner', `${owner.pid}`), /would erase/);
+  owner.kill('SIGKILL');
+  await expect.poll(() => existsSync(dir), { timeout: 60_000 }).toBe(false);
   expect(daemons.every(({ pid }) => hasEnded(pid))).toBe(true);
 });
 

@@ -64,6 +64,10 @@ export class Cluster {
     return orphans.length > 0;
   }
 
+  get id(): string {
+    return this.record.id;
+  }
+
   get placements(): Placement[] {
     return placeDaemons(this.record.topology);
   }

@@ -1,14 +1,12 @@
-import { spawn, type ChildProcess } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Configuration } from '../common/config/configuration.ts';
-import { packageFile } from '../common/package-files.ts';
 import { Cluster } from './cluster.ts';
 import { clientEnvironment } from './home.ts';
 import { confDirectoryOf } from './locations.ts';
 import type { ClusterOptions } from './prepare.ts';
+import { reapAfterThisProcess } from './reaper.ts';
 import { reportOn, type ClusterReport } from './report.ts';
 import type { Role } from './roles.ts';
 import { runCommand, type RunOptions, type RunResult } from './run-command.ts';
@@ -40,7 +38,7 @@ export interface DisposableCluster extends Pick<ClusterReport, 'hdfs' | 'web' | 
 /** Starts a cluster on free ports, in a temporary directory. It is erased when this process ends, however it ends. */
 export async function startCluster(options: ClusterOptions = {}): Promise<DisposableCluster> {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'tusker-')));
-  const reaper = spawnReaper(directory);
+  const reaper = reapAfterThisProcess(directory);
   const cluster = await Cluster.openOrCreate(directory, options);
   let stopping: Promise<void> | undefined;
   const stop = (): Promise<void> =>
@@ -77,21 +75,4 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Dispos
     start: async (more) => void (await cluster.start(more)),
     stop,
   };
-}
-
-/** A shell that waits on a pipe which only this process holds: the system closes it even after a SIGKILL. */
-function spawnReaper(directory: string): ChildProcess {
-  const script = 'read -r _; "$1" "$2" cluster reset --dir "$3"; rm -rf "$3"';
-  const reaper = spawn(
-    'sh',
-    ['-c', script, 'reaper', process.execPath, packageFile('dist/tusker.js'), directory],
-    {
-      cwd: tmpdir(),
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    },
-  );
-  reaper.unref();
-  (reaper.stdin as Socket).unref();
-  return reaper;
 }

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { formatAddress } from '../common/address.ts';
 import type { Configuration } from '../common/config/configuration.ts';
 import { messageOf, timedOut } from '../common/errors.ts';
 import { systemPlatform } from '../common/platform/system-platform.ts';
@@ -9,7 +8,7 @@ import { displayName } from '../hdfs/protocol/blocks.ts';
 import { ClientProtocol } from '../hdfs/protocol/client-protocol.ts';
 import { nameNodeLocations } from '../hdfs/settings.ts';
 import { liveTrackers } from '../mapreduce/client/tracker-client.ts';
-import { resourceManagerWebAddress } from '../yarn/settings.ts';
+import { YarnClient } from '../yarn/client/yarn-client.ts';
 import { configuredPort, PORTS } from './ports.ts';
 import { ROLES, type Role } from './roles.ts';
 import type { Placement } from './topology.ts';
@@ -85,8 +84,7 @@ async function checkMaster(
   } else if (master.role === 'jobtracker') {
     expectAll('tasktracker', await liveTrackers(conf, systemPlatform));
   } else if (master.role === 'resourcemanager') {
-    const [active, expected] = [await activeNodeManagers(conf), hostsOf('nodemanager').length];
-    if (active < expected) throw new Error(`${active} of ${expected} NodeManagers have registered`);
+    expectAll('nodemanager', await liveNodeManagers(conf));
   }
 }
 
@@ -113,9 +111,12 @@ async function askNameNode(
   }
 }
 
-async function activeNodeManagers(conf: Configuration): Promise<number> {
-  const url = `http://${formatAddress(conf.get(resourceManagerWebAddress))}/ws/v1/cluster/metrics`;
-  const response = await fetch(url, { signal: AbortSignal.timeout(PROBE_LIMIT_MS) });
-  const { clusterMetrics } = (await response.json()) as { clusterMetrics: { activeNodes: number } };
-  return clusterMetrics.activeNodes;
+async function liveNodeManagers(conf: Configuration): Promise<string[]> {
+  const client = new YarnClient({ conf, user: currentUser(), platform: systemPlatform });
+  try {
+    const { reports } = await client.rpc.getClusterNodes({ states: ['RUNNING'] });
+    return reports.map(({ id, name }) => name ?? id.host);
+  } finally {
+    client.close();
+  }
 }

@@ -1,5 +1,6 @@
 import type { Configuration } from '../common/config/configuration.ts';
 import { illegalArgument } from '../common/errors.ts';
+import { frameworkOf } from '../mapreduce/hosts/settings.ts';
 import type { Role } from './roles.ts';
 
 export const FRAMEWORKS = ['classic', 'yarn', 'none'] as const;
@@ -49,10 +50,9 @@ export function rolesOf(framework: Framework): Role[] {
   return [...FRAMEWORK_ROLES[framework].master, ...FRAMEWORK_ROLES[framework].worker];
 }
 
-export function frameworkOf(conf: Configuration): Framework {
-  const name =
-    conf.get('mapreduce.framework.name') ?? (conf.has('mapreduce.jobtracker.address') ? 'classic' : 'yarn');
-  return FRAMEWORKS.find((each) => each === name) ?? 'none';
+export function configuredFramework(conf: Configuration): Framework {
+  const name = frameworkOf(conf);
+  return name === 'local' ? 'none' : name;
 }
 
 /** The daemons of a role, or the one on `host`, which may be a short name. Fails if there is none. */

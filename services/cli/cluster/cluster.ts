@@ -1,13 +1,14 @@
 import { Option } from 'commander';
 import { quote } from 'shlex';
 import { Cluster } from '../../cluster/cluster.ts';
-import { defaultClusterDirectory } from '../../cluster/locations.ts';
+import { defaultClusterDirectory, isClusterDirectory } from '../../cluster/locations.ts';
 import type { ClusterOptions } from '../../cluster/prepare.ts';
+import { reapAfter } from '../../cluster/reaper.ts';
 import { DRIVERS, PORT_CHOICES } from '../../cluster/record.ts';
 import { reportOn, type ClusterReport } from '../../cluster/report.ts';
 import { ROLES } from '../../cluster/roles.ts';
 import { FRAMEWORKS } from '../../cluster/topology.ts';
-import { ioError } from '../../common/errors.ts';
+import { illegalArgument, ioError } from '../../common/errors.ts';
 import { misspeltKeys } from '../misspelt-keys.ts';
 import { commanderCommand, countOption, definitionOption, directoryOption } from './options.ts';
 
@@ -17,6 +18,7 @@ interface InDirectory {
 
 interface StartOptions extends InDirectory, Omit<ClusterOptions, 'settings'> {
   readonly D?: Record<string, string>;
+  readonly owner?: number;
   readonly json?: boolean;
 }
 
@@ -34,9 +36,13 @@ export const command = commanderCommand('tusker cluster', (parser, { stdout, std
     .addOption(new Option('--driver <NAME>', 'how daemons are run').choices(DRIVERS))
     .option('--image <NAME>', 'the image of the containers')
     .addOption(definitionOption())
+    .addOption(countOption('--owner <PID>', 'erase the new cluster when this process ends'))
     .option('--json', 'print the status as JSON')
-    .action(async ({ dir, D: settings, json, ...options }: StartOptions) => {
+    .action(async ({ dir, D: settings, json, owner, ...options }: StartOptions) => {
+      if (owner && isClusterDirectory(dir))
+        throw illegalArgument(`--owner would erase the cluster that is already in ${dir}`);
       const cluster = await Cluster.openOrCreate(dir, options);
+      if (owner) reapAfter(owner, cluster.directory, cluster.id);
       await cluster.start({ ...options, settings });
       print(await reportOn(cluster), json);
       if (!json) stdout.write(`\nTo use it in this shell: eval "$(npx tusker env${directoryFlag(dir)})"\n`);

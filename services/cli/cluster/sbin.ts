@@ -4,7 +4,7 @@ import { currentConfDirectory, isClusterDirectory, isInClusterContainer } from '
 import { Machines } from '../../cluster/machines/machines.ts';
 import { isRole, ROLES, type Role } from '../../cluster/roles.ts';
 import { clusterSupervisor, composeSupervisor, type Supervisor } from '../../cluster/supervisor.ts';
-import { frameworkOf, rolesOf } from '../../cluster/topology.ts';
+import { configuredFramework, rolesOf } from '../../cluster/topology.ts';
 import type { Configuration } from '../../common/config/configuration.ts';
 import { illegalArgument } from '../../common/errors.ts';
 import { didYouMean } from '../../common/suggest.ts';
@@ -39,7 +39,7 @@ export const command: Command = async ([script = '', ...args], { configuration, 
 
 function rolesIn(group: string, conf: Configuration): readonly Role[] {
   if (group === 'dfs') return HDFS_ROLES;
-  if (group === 'all') return [...HDFS_ROLES, ...rolesOf(frameworkOf(conf))];
+  if (group === 'all') return [...HDFS_ROLES, ...rolesOf(configuredFramework(conf))];
   return rolesOf(group === 'yarn' ? 'yarn' : 'classic');
 }
 

@@ -9,7 +9,7 @@ import { readHosts } from '../host-lists.ts';
 import { SETTINGS_VARIABLE } from '../locations.ts';
 import { waitUntilReady } from '../readiness.ts';
 import type { Role } from '../roles.ts';
-import { frameworkOf, MASTER_OF, placeDaemons, type Placement } from '../topology.ts';
+import { configuredFramework, MASTER_OF, placeDaemons, type Placement } from '../topology.ts';
 import { MOUNTED_CONF } from './container-plan.ts';
 
 /** In memory, so that it is gone whenever the container starts. */
@@ -31,7 +31,7 @@ export function configureNode(confDirectory: string): void {
 /** Read from the mounted lists, so that a new worker needs no restart of the others. */
 export function clusterPlacements(conf: Configuration): Placement[] {
   const nameNodes = Math.max(1, conf.get(nameServices).length);
-  return placeDaemons({ ...readHosts(MOUNTED_CONF), framework: frameworkOf(conf), nameNodes });
+  return placeDaemons({ ...readHosts(MOUNTED_CONF), framework: configuredFramework(conf), nameNodes });
 }
 
 /** The health check of a daemon's container, or without `role` of its host's. */
