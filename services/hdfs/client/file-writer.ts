@@ -140,6 +140,8 @@ export class HdfsFileWriter extends Writable implements FileWriter {
 
   private async closeFile(): Promise<void> {
     await this.sendPacket(false);
+    // A stock NameNode forgets where a reopened block is until its DataNodes finalize it again.
+    if (this.reopened) await this.openBlock();
     await this.finishBlock();
     if (!this.destroyed) await this.parts.file.complete(this.previous);
   }
