@@ -249,6 +249,14 @@ export class Cluster {
     }
   }
 
+  /** Call it after `schedule`. */
+  breakDeadlock(): void {
+    const victim = this.scheduler.breakDeadlock();
+    if (!victim) return;
+    const diagnostics = 'It made way, since the ApplicationMasters left no room for any of their tasks.';
+    this.endAttempt(this.application(victim.applicationId), { exitCode: ExitStatus.aborted, diagnostics });
+  }
+
   private refusalOf({ id, isUnmanaged }: Submission): string | undefined {
     const { conf, store } = this.options;
     const { clusterTimestamp, sequence } = parseApplicationId(id);

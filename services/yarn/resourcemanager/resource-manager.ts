@@ -96,6 +96,7 @@ export async function startResourceManager(
   const ticker = every(clock, TICK_MS, () =>
     settled(() => {
       cluster.uptime += TICK_MS;
+      cluster.breakDeadlock();
       tracker.expire();
       cluster.expire();
     }),

@@ -46,13 +46,17 @@ export interface ClusterUsage {
 
 /**
  * Decides which application gets room on which node. The queue furthest below its share goes first, then its
- * user who holds least, then that user's oldest application. Nothing is ever taken back.
+ * user who holds least, then that user's oldest application. Running tasks are never taken back.
  */
 export class Scheduler {
   private readonly nodes = new Map<string, Node>();
   private readonly queues = new Map<string, Queue>();
   private readonly applications = new Map<string, Application>();
   private readonly holders = new Map<Grant, Application>();
+  /** The applications whose masters hold room, oldest first. */
+  private readonly mastered = new Set<Application>();
+  /** Lowered by a deadlock, until an application ends. */
+  private maxMasters = Infinity;
   private capacity = NO_RESOURCE;
   private used = NO_RESOURCE;
   private usedByMasters = NO_RESOURCE;
@@ -113,6 +117,7 @@ export class Scheduler {
     const application = this.applications.get(id);
     if (!application) return;
     this.applications.delete(id);
+    this.maxMasters = Infinity;
     dropAllAsks(application);
     const { user } = application;
     if (--user.applications === 0) user.queue.users.delete(user.name);
@@ -193,6 +198,23 @@ export class Scheduler {
     return grants;
   }
 
+  /**
+   * Call it after `schedule`. If only masters run, and each waits for a container that the others leave no room
+   * for, it names the youngest, which the caller must stop and ask for again.
+   */
+  breakDeadlock(): Grant | undefined {
+    if (this.mastered.size < 2 || this.holders.size > this.mastered.size) return undefined;
+    const isCrowdedOut = (ask: PendingAsk): boolean =>
+      !ask.isMaster &&
+      !ask.onlyOnHosts &&
+      [...this.nodes.values()].some((node) => fits(ask.resource, node.capacity));
+    const applications = [...this.mastered];
+    if (!applications.every((application) => [...urgentAsks(application)].some(isCrowdedOut)))
+      return undefined;
+    this.maxMasters = applications.length - 1;
+    return applications.at(-1)?.master;
+  }
+
   /** Counts a container that was granted before a restart and still runs. */
   restore(grant: Grant): void {
     this.take(this.application(grant.applicationId), grant);
@@ -203,7 +225,10 @@ export class Scheduler {
     const application = this.holders.get(grant);
     if (!application) return;
     this.holders.delete(grant);
-    if (application.master === grant) application.master = undefined;
+    if (application.master === grant) {
+      application.master = undefined;
+      this.mastered.delete(application);
+    }
     this.account(application, grant, -1).grants.delete(grant);
   }
 
@@ -279,6 +304,8 @@ export class Scheduler {
     if (isMaster && exceeds(this.usedByMasters, times(this.capacity, masterShare))) {
       return `other ApplicationMasters hold their ${Math.round(masterShare * 100)}% of the cluster`;
     }
+    if (isMaster && this.mastered.size >= this.maxMasters)
+      return 'the running applications need the room for their tasks';
     // However small a queue is, it can run one master and one task.
     const overLimit = isMaster
       ? exceeds(queue.usedByMasters, times(queueRoom, masterShare))
@@ -292,7 +319,10 @@ export class Scheduler {
   private take(application: Application, grant: Grant): void {
     this.account(application, grant, 1).grants.add(grant);
     this.holders.set(grant, application);
-    if (grant.isMaster) application.master = grant;
+    if (grant.isMaster) {
+      application.master = grant;
+      this.mastered.add(application);
+    }
   }
 
   private account({ user }: Application, grant: Grant, sign: 1 | -1): Node {
