@@ -51,7 +51,9 @@ RUN jlink --output /usr/java --no-header-files --no-man-pages --add-modules \
       java.se,jdk.charsets,jdk.compiler,jdk.crypto.ec,jdk.httpserver,jdk.jartool,jdk.jcmd,jdk.jdeps,jdk.localedata,jdk.management,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.zipfs \
  && /usr/java/bin/java -Xshare:dump
 COPY images/java/pom.xml /tmp/
-RUN mvn --batch-mode --quiet --file /tmp/pom.xml dependency:copy-dependencies \
+# Java has its own trust store, which this brings in line with any certificates added to the base image.
+RUN update-ca-certificates \
+ && mvn --batch-mode --quiet --file /tmp/pom.xml dependency:copy-dependencies \
       -DoutputDirectory=/opt/java/hadoop-3.4.2/share/hadoop/common/lib \
  && mkdir /opt/java/hadoop-3.4.2/etc && chown hadoop /opt/java/hadoop-3.4.2 /opt/java/hadoop-3.4.2/etc
 

@@ -115,7 +115,7 @@ async function liveNodeManagers(conf: Configuration): Promise<string[]> {
   const client = new YarnClient({ conf, user: currentUser(), platform: systemPlatform });
   try {
     const { reports } = await client.rpc.getClusterNodes({ states: ['RUNNING'] });
-    return reports.map(({ id, name }) => name ?? id.host);
+    return reports.map(({ id, name }) => name ?? id);
   } finally {
     client.close();
   }
