@@ -31,6 +31,7 @@ import { EditLog } from './storage/edit-log.ts';
 import { identifyOrFormat } from './storage/format.ts';
 import { loadNamespace } from './storage/load.ts';
 import { NameStorage } from './storage/name-storage.ts';
+import { startTrashEmptier } from './trash-emptier.ts';
 import { wakingClock } from './waking-clock.ts';
 
 /** A longer gap between two readings of the clock means that the process was paused. */
@@ -67,6 +68,8 @@ export async function startNameNode(given: DaemonContext): Promise<NameNode> {
     const address = await server.listen(ownNameNode(conf).rpc.port);
     const publishedPort = conf.get(publishedRpcPort);
     if (publishedPort !== undefined) await server.listen(publishedPort);
+    const trashTimer = startTrashEmptier(runtime, address);
+    undoSteps.push(() => trashTimer?.cancel());
     log.info(`Serving block pool ${runtime.identity.poolId} at hdfs://${formatAddress(address)}`);
     if (runtime.fs.safeMode.isOn) log.info(`Safe mode is on. ${runtime.fs.safeMode.explanation()}`);
     return { address, stop };

@@ -34,7 +34,11 @@ export async function loadNamespace(storage: NameStorage, log: Logger): Promise<
   const namespace = await loadImage(storage, images, log);
   const imageTxid = namespace.last.txid;
   const segments = segmentsAmong(names).filter(({ firstTxid }) => firstTxid > imageTxid);
-  const requiredTxid = Math.max(images[0], await seenTxid(storage), (segments.at(-1)?.firstTxid ?? 0) - 1);
+  const requiredTxid = Math.max(
+    images[0],
+    await storage.highestNumberIn(SEEN_TXID_FILE),
+    (segments.at(-1)?.firstTxid ?? 0) - 1,
+  );
 
   for (;;) {
     const firstTxid = namespace.last.txid + 1;
@@ -83,14 +87,6 @@ async function loadImage(storage: NameStorage, images: number[], log: Logger): P
   }
   const problem = damaged.length > 0 ? `${damaged.join(', ')} is damaged` : `${storage.folders[0]} has none`;
   throw ioError(`There is no usable fsimage: ${problem}. ${REMEDY}`);
-}
-
-async function seenTxid(storage: NameStorage): Promise<number> {
-  let highest = 0;
-  for await (const { bytes } of storage.copiesOf(SEEN_TXID_FILE)) {
-    highest = Math.max(highest, Number(bytes.toString()) || 0);
-  }
-  return highest;
 }
 
 /** The copy that reaches furthest. It must cover all that any copy shows to have been written. */

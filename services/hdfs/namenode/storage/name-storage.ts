@@ -89,6 +89,14 @@ export class NameStorage {
     }
   }
 
+  /** For a file that holds one number. Zero if there is no such file. */
+  async highestNumberIn(name: string): Promise<number> {
+    let highest = 0;
+    for await (const { bytes } of this.copiesOf(name))
+      highest = Math.max(highest, Number(bytes.toString()) || 0);
+    return highest;
+  }
+
   /** Atomically and durably, in every directory. */
   async write(name: string, contents: Buffer | string): Promise<void> {
     const bytes = typeof contents === 'string' ? Buffer.from(contents) : contents;
