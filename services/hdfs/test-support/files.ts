@@ -25,7 +25,7 @@ export async function blocksOf(fs: DistributedFileSystem, path: string) {
   }));
 }
 
-/** A block's files under a data directory; `data` is absent if the node has no replica. */
+/** A block's files under a data directory, or else in its quarantine. They are absent if it has neither. */
 export function replicaFiles(dataDirectory: string, blockId: number): { data?: string; meta?: string } {
   const paths = readdirSync(dataDirectory, { recursive: true, encoding: 'utf8' }).map((name) =>
     join(dataDirectory, name),

@@ -5,7 +5,7 @@ import { blockName, type ExtendedBlock } from '../../protocol/blocks.ts';
 import type { RemoveCommand } from '../../protocol/datanode-protocol.ts';
 import { replicaNotFound } from '../../protocol/errors.ts';
 import type { ReplicaIdentity, ReplicaPaths } from './layout.ts';
-import { loadReplicas, type LoadTools } from './load-replicas.ts';
+import { loadReplicas, salvage, type LoadTools } from './load-replicas.ts';
 import type { Quarantine } from './quarantine.ts';
 import { META_HEADER_BYTES } from './replica-files.ts';
 import { ReplicaReader } from './replica-reader.ts';
@@ -48,7 +48,7 @@ export class BlockPool {
       const { replicas, orphans } = await loadReplicas(tools, volume, this.id);
       for (const replica of replicas) {
         const rival = this.replicas.get(replica.blockId);
-        if (rival && rival.generationStamp >= replica.generationStamp) {
+        if (rival && !(await this.isBetter(replica, rival))) {
           await volume.remove(this.pathsOf(replica));
         } else {
           if (rival) await this.discard(rival);
@@ -206,6 +206,15 @@ export class BlockPool {
     this.isClosed = true;
     await Promise.all(this.turns.values());
     for (const replica of this.replicas.values()) if (replica.writer) await this.stopWriter(replica);
+  }
+
+  /** Of two replicas with one stamp, one may be the damaged one that the other was brought in to replace. */
+  private async isBetter(replica: Replica, rival: Replica): Promise<boolean> {
+    if (replica.generationStamp !== rival.generationStamp)
+      return replica.generationStamp > rival.generationStamp;
+    const intact = async (each: Replica): Promise<number> =>
+      (await salvage(this.tools, this.pathsOf(each))).numBytes;
+    return (await intact(replica)) > (await intact(rival));
   }
 
   /** Checksums are never made anew for data that has lost its own. */
