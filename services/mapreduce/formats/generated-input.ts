@@ -5,9 +5,10 @@ import { requestedMaps } from './format-settings.ts';
 const BLOCK_RECORDS = 8192;
 const MAX_MAPS = 100_000;
 
-/** The records numbered from `first` up to, but not including, `first + length`. */
+/** The records numbered from `first` up to, but not including, `first + count`. */
 export interface RangeSplit extends InputSplit {
   readonly first: number;
+  readonly count: number;
 }
 
 /** Shares `records` evenly among `maps`, or fewer if there are too few to go round. */
@@ -16,11 +17,13 @@ export function rangeSplits(records: number, maps: number): RangeSplit[] {
   if (!Number.isInteger(maps) || maps < 1 || maps > MAX_MAPS) {
     throw illegalArgument(`The number of maps must be from 1 to ${MAX_MAPS}, not ${maps}`);
   }
-  const count = Math.min(maps, Math.max(records, 1));
-  const firstOf = (index: number): number => Math.min(records, Math.ceil((records * index) / count));
-  return Array.from({ length: count }, (_, index) => ({
+  const splits = Math.min(maps, Math.max(records, 1));
+  const firstOf = (index: number): number => Math.min(records, Math.ceil((records * index) / splits));
+  return Array.from({ length: splits }, (_, index) => ({
     first: firstOf(index),
-    length: firstOf(index + 1) - firstOf(index),
+    count: firstOf(index + 1) - firstOf(index),
+    // Longer splits are numbered first, so equal lengths keep the part files in the records' order.
+    length: firstOf(1),
     hosts: [],
   }));
 }
@@ -29,11 +32,11 @@ export function rangeSplits(records: number, maps: number): RangeSplit[] {
 export function generatedInput(records: number, maps?: number): InputFormat<number, null, RangeSplit> {
   return {
     splits: ({ conf }) => Promise.resolve(rangeSplits(records, maps ?? conf.get(requestedMaps))),
-    *read({ first, length }) {
-      for (let start = 0; start < length; start += BLOCK_RECORDS) {
-        const end = Math.min(length, start + BLOCK_RECORDS);
+    *read({ first, count }) {
+      for (let start = 0; start < count; start += BLOCK_RECORDS) {
+        const end = Math.min(count, start + BLOCK_RECORDS);
         yield {
-          progress: end / length,
+          progress: end / count,
           forEach(visit) {
             for (let index = start; index < end; index++) visit(first + index, null);
           },

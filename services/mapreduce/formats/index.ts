@@ -5,7 +5,7 @@ export { databaseOutput, type DatabaseTarget } from './database/output.ts';
 export type { Row, SqlValue } from './database/sqlite.ts';
 export { fileSplits, openInput } from './file-input.ts';
 export { openOutputFile } from './file-output.ts';
-export { generatedInput } from './generated-input.ts';
+export { generatedInput, type RangeSplit } from './generated-input.ts';
 export { keyFieldComparator } from './key-fields/comparator.ts';
 export { keyFieldPartitioner } from './key-fields/partitioner.ts';
 export { keyValueBytesInput, keyValueTextInput } from './key-value-input.ts';

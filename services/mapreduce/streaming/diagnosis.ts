@@ -1,12 +1,11 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, delimiter, isAbsolute, resolve } from 'node:path';
 
 export interface Failure {
   /** The command as the user gave it, split. */
   readonly words: readonly string[];
   readonly workDirectory: string;
-  /** The system's code, if the program could not be started. */
-  readonly startError: string | undefined;
+  readonly searchPath: string;
   readonly stderr: string;
 }
 
@@ -31,6 +30,12 @@ function headOfScript(path: string): string | undefined {
   return head.includes(0) ? undefined : head.toString();
 }
 
+function isInstalled(program: string, { workDirectory, searchPath }: Failure): boolean {
+  return ['.', ...searchPath.split(delimiter)].some((directory) =>
+    existsSync(resolve(workDirectory, directory, program)),
+  );
+}
+
 function slipInScript(name: string, head: string, failure: Failure): string | undefined {
   const isProgram = name === failure.words[0];
   const isForShell = /^(ba|da|z)?sh$/.test(basename(failure.words[0]));
@@ -40,18 +45,20 @@ function slipInScript(name: string, head: string, failure: Failure): string | un
   if (!isProgram) return undefined;
   if (head.startsWith('\uFEFF'))
     return `${name} starts with a byte order mark. Save it as UTF-8 without one.`;
-  if (failure.startError === 'EACCES') return `${name} may not be run. Allow it: chmod +x ${name}`;
+  if (isAbsolute(name) && (statSync(name).mode & 0o111) === 0)
+    return `${name} may not be run. Allow it: chmod +x ${name}`;
   if (!head.startsWith('#!') && !name.endsWith('.sh')) {
     return `${name} has no #! line, so it ran as a shell script. Start it with one, such as #!/usr/bin/env python3`;
   }
-  const interpreter = /^#!\s*(?:\S*\/env\s+)?(\S+)/.exec(head)?.[1];
-  if (interpreter && (failure.startError === 'ENOENT' || /\benv: .*No such file/.test(failure.stderr))) {
+  const interpreter = /^#!\s*(?:\S*\/env\s+(?:-\S+\s+)*)?(\S+)/.exec(head)?.[1];
+  if (interpreter && !isInstalled(interpreter, failure)) {
     return `This worker has no ${interpreter}, which the #! line of ${name} names.`;
   }
   return undefined;
 }
 
-function slipInCommand({ words, workDirectory, startError }: Failure): string | undefined {
+function slipInCommand(failure: Failure): string | undefined {
+  const { words, workDirectory } = failure;
   const absent = words.find((word) => SCRIPT_NAME.test(word) && !existsSync(resolve(workDirectory, word)));
   if (absent) {
     const shipped = basename(absent);
@@ -59,7 +66,7 @@ function slipInCommand({ words, workDirectory, startError }: Failure): string | 
       ? `A shipped file lies in the task's own directory. Write ${shipped}, not ${absent}.`
       : `${absent} is not on this worker. Ship it with: -files ${absent}`;
   }
-  if (startError === 'ENOENT')
+  if (!isInstalled(words[0], failure))
     return `This worker has no program named ${words[0]}. Ship a script with -files.`;
   const dashed = words.find((word) => /^[–—−]/.test(word));
   if (dashed) return `"${dashed}" starts with a typographic dash. Type a plain hyphen (-).`;

@@ -13,6 +13,12 @@ import { scriptEnvironment } from './environment.ts';
 import { ErrorStream } from './error-stream.ts';
 import { failsOnNonZeroExit, type Role } from './settings.ts';
 
+/**
+ * Node gives a child sockets, on which opening /dev/stdin or /dev/stderr fails. This puts real pipes between.
+ * The command's words are only passed on: the shell never interprets them.
+ */
+const EXEC_WITH_PIPES = 'exec -- "$@" < <(command -p cat) > >(command -p cat) 2> >(command -p cat >&2)';
+const CANNOT_RUN_CODES = [126, 127];
 const ALL_MAY_RUN = 0o111;
 const MAX_COMBINER_OUTPUT_BYTES = 1024 ** 3;
 
@@ -36,7 +42,7 @@ export class Script {
 
   /** Feeds the script while draining both of its outputs, so that neither side can wait for the other. */
   async run(feed: (send: Send) => Promise<void>, receive: (lines: Buffer) => Promise<void>): Promise<void> {
-    const child = spawn(this.program(), this.words.slice(1), this.options());
+    const child = spawn('bash', this.bashArguments(), this.options());
     const stop = (): void => void child.kill('SIGKILL');
     // A script may stop reading, as `head` does. Its exit code says whether that is a failure.
     child.stdin.on('error', () => {});
@@ -48,7 +54,7 @@ export class Script {
       for await (const lines of wholeLines(from, cutter)) await take(lines);
     };
     const ended = Promise.all([
-      once(child, 'close').catch((error) => Promise.reject(this.failedToStart(error))),
+      once(child, 'close'),
       drain(child.stdout, receive),
       drain(child.stderr, (lines) => this.errors.take(lines)),
     ]).then(() => this.checkExit(child.exitCode, child.signalCode));
@@ -70,11 +76,15 @@ export class Script {
   /** For a combiner, which runs in the middle of a spill. Gives all that the script printed. */
   runSync(input: Buffer): Buffer {
     const options = { ...this.options(), input, maxBuffer: MAX_COMBINER_OUTPUT_BYTES };
-    const { error, stdout, stderr, status, signal } = spawnSync(this.program(), this.words.slice(1), options);
-    if (error && status === null && signal === null) throw this.failedToStart(error);
+    const { error, stdout, stderr, status, signal } = spawnSync('bash', this.bashArguments(), options);
+    if (error && systemCodeOf(error) !== 'EPIPE') throw error;
     this.errors.take(stderr);
     this.checkExit(status, signal);
     return stdout;
+  }
+
+  private bashArguments(): string[] {
+    return ['--norc', '-c', EXEC_WITH_PIPES, this.role, this.program(), ...this.words.slice(1)];
   }
 
   /** A shipped file comes before the PATH, and needs no run bit of its own. */
@@ -93,23 +103,19 @@ export class Script {
   }
 
   private checkExit(code: number | null, signal: NodeJS.Signals | null): void {
+    const { conf, workDirectory } = this.context;
     this.context.signal.throwIfAborted();
-    if (signal) throw this.failure(`subprocess was killed by ${signal}`);
-    if (code !== 0 && this.context.conf.get(failsOnNonZeroExit)) {
-      throw this.failure(`subprocess failed with code ${code}`);
-    }
-  }
+    const ran = code !== null && !CANNOT_RUN_CODES.includes(code);
+    if (code === 0 || (ran && !conf.get(failsOnNonZeroExit))) return;
 
-  private failedToStart(error: unknown): Error {
-    const code = systemCodeOf(error);
-    return this.failure(`subprocess could not be started (${code})`, code);
-  }
-
-  private failure(what: string, startError?: string): Error {
     const { lastLines } = this.errors;
-    const { workDirectory } = this.context;
-    const hint = diagnose({ words: this.words, workDirectory, startError, stderr: lastLines.join('\n') });
-    const lines = [`The ${this.role} "${this.command}": ${what}`, ...lastLines.map((line) => `  | ${line}`)];
-    return ioError([...lines, ...(hint ? [`Hint: ${hint}`] : [])].join('\n'));
+    const searchPath = scriptEnvironment(conf).PATH ?? '';
+    const hint = diagnose({ words: this.words, workDirectory, searchPath, stderr: lastLines.join('\n') });
+    const ending = signal ? `was killed by ${signal}` : `failed with code ${code}`;
+    const lines = [
+      `The ${this.role} "${this.command}": subprocess ${ending}`,
+      ...lastLines.map((line) => `  | ${line}`),
+    ];
+    throw ioError([...lines, ...(hint ? [`Hint: ${hint}`] : [])].join('\n'));
   }
 }

@@ -68,17 +68,17 @@ export function databaseInput<R = Row>(source: DatabaseSource): InputFormat<numb
       }
     },
 
-    async *read({ uri, first, length }, context) {
+    async *read({ uri, first, count }, context) {
       const { db, close } = await openAnywhere(uri, context, context.workDirectory);
       const blockOf = (rows: R[], start: number): RecordBlock<number, R> => ({
-        progress: (start + rows.length) / length,
+        progress: (start + rows.length) / count,
         forEach: (visit) => rows.forEach((row, index) => visit(first + start + index, row)),
       });
       try {
         const select = db.prepare<number[], Row>(`SELECT * FROM ${subquery} LIMIT ? OFFSET ?`).safeIntegers();
         let rows: R[] = [];
         let start = 0;
-        for (const row of select.iterate(length, first)) {
+        for (const row of select.iterate(count, first)) {
           if (rows.push(withPlainNumbers(row) as R) < BLOCK_ROWS) continue;
           yield blockOf(rows, start);
           start += rows.length;

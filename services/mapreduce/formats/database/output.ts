@@ -64,7 +64,7 @@ export function databaseOutput<K, V>(target: DatabaseTarget<K, V>): OutputFormat
         write: (records) =>
           db.transaction(() => {
             while (records.next()) {
-              stage.run(row(types.key.read(records.key) as K, types.value.read(records.value)).map(asStored));
+              stage.run(row(types.key.read(records.key), types.value.read(records.value)).map(asStored));
             }
           })(),
         close() {},
