@@ -1,6 +1,4 @@
 /** One-line diagnoses. They go on stderr, after the lines that Hadoop itself would print. */
-import { accessDenied, messageOf } from '../common/errors.ts';
-import { safeMode } from '../hdfs/protocol/errors.ts';
 
 /** Word processors turn a hyphen into one of these. */
 const PASTED_DASH = /^[\u2010-\u2015\u2212\uff0d]+/;
@@ -27,13 +25,8 @@ export async function mistypedHint(word: string, known: readonly string[]): Prom
   return didYouMean(respelled ?? word, known);
 }
 
-/** How to get past an error, or past the one that caused it. */
+/** A NameNode puts its advice on the second line of an error. Apache's puts an indented stack trace there. */
 export function errorHint(error: unknown): string | undefined {
-  if (accessDenied.is(error) && messageOf(error).includes('user=')) {
-    return 'To get access, have the owner run "hadoop fs -chmod", or act as that user with HADOOP_USER_NAME=NAME.';
-  }
-  if (safeMode.is(error)) {
-    return 'Wait with "hdfs dfsadmin -safemode wait". If safe mode was turned on by hand, end it with "-safemode leave".';
-  }
-  return error instanceof Error && error.cause ? errorHint(error.cause) : undefined;
+  if (!(error instanceof Error)) return undefined;
+  return /^.*\n(\S.*)/.exec(error.message)?.[1] ?? errorHint(error.cause);
 }

@@ -91,7 +91,8 @@ export function commandSequence(seed, length) {
     ],
     [2, () => ['-put', ...some('-f'), 'LOCAL/tree', noting(directories)]],
     [1, () => ['-put', '-', noting(files)]],
-    [3, () => ['-appendToFile', ...some('-n'), pick([local(), local(), '-']), file()]],
+    // Apache's client breaks when an append runs over the end of a block as small as these.
+    [3, () => ['-appendToFile', ...pick([['-n', local()], ['LOCAL/small'], ['-']]), file()]],
     [4, () => ['-cp', ...some('-f', '-p'), ...several(), pick([directory, () => noting(files)])()]],
     [4, () => ['-mv', doomed(), pick([directory, file, () => noting(files)])()]],
     [3, () => ['-get', any(), pick(['LOCAL/out', 'LOCAL/out/copy', 'LOCAL/out/no/where'])]],

@@ -52,7 +52,7 @@ export async function transcript(tools, hdfs, steps) {
       .replaceAll(local, 'LOCAL')
       .replaceAll(hdfs, 'HDFS')
       .replace(/(?!2020)\d{4}-\d\d-\d\d \d\d:\d\d(:\d\d)?/g, 'DATE')
-      .replace(/(?!1577)\d{13}/g, 'MILLISECONDS')
+      .replace(/\d{13}(?!\d)/g, (digits) => (Math.abs(digits - Date.now()) < 3_600_000 ? 'NOW' : digits))
       .replace(/(?<=\.Trash\/)\d{12}(-\d+)?/g, 'CHECKPOINT');
   const record = [];
   for (const { tool = 'fs', args, user, input } of [...RESET, ...steps, ...AUDIT]) {

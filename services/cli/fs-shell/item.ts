@@ -43,7 +43,7 @@ export function requireDirectory(item: Item): Existing {
 export async function requireParent(item: Item): Promise<void> {
   const namesDirectory = /(^|\/)\.{0,2}$/.test(item.shown);
   if (!namesDirectory && (await item.fs.status(parentPath(item.path)))) return;
-  const uri = item.fs.uri + item.path;
+  const uri = item.fs.uri + percentEncoded(item.path);
   throw pathError(item.shown, `No such file or directory${uri === item.shown ? '' : `: \`${uri}'`}`);
 }
 
@@ -67,10 +67,15 @@ export async function childrenOf(parent: Existing): Promise<Existing[]> {
   return statuses.map((status) => ({ ...childOf(parent, baseName(status.path)), status }));
 }
 
-/** Hadoop sorts paths as URIs, in which some punctuation is percent-encoded. */
+/** As in a Java URI, which leaves other scripts as they are. */
+function percentEncoded(path: string): string {
+  return path.replace(/[\0- "#%<>?[-^`{-}]/g, encodeURIComponent);
+}
+
+/** Hadoop sorts paths as URIs. */
 export function sortedByName<T extends Item>(items: readonly T[]): T[] {
   return items
-    .map((item) => ({ item, key: item.path.replace(/[\0- "#%<>?[-^`{-}]/g, encodeURIComponent) }))
+    .map((item) => ({ item, key: percentEncoded(item.path) }))
     .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))
     .map(({ item }) => item);
 }
@@ -92,10 +97,17 @@ export async function locateLocal(fileSystems: FileSystems, location: string): P
   return { ...(await locate(fileSystems, `file://${posix.resolve(path)}`)), shown: path };
 }
 
+/** A home directory appears on first use. Where it may not be made, it is simply reported as missing. */
+async function newHome(home: Item): Promise<Item> {
+  await home.fs.mkdirs(home.path).catch(() => undefined);
+  return refreshed(home);
+}
+
 /** Every match of a glob, which may be none. A plain path gives one item, whether or not it exists. */
 export async function expand(fileSystems: FileSystems, pattern: string): Promise<Item[]> {
   const { fs, path } = await resolve(fileSystems, pattern);
   const matches = await glob(fs, path);
+  if (matches.length === 0 && pattern === '.') return [await newHome({ fs, path, shown: pattern })];
   if (matches.length === 0 && !isGlob(path)) {
     const unescaped = (text: string): string => text.replace(/\\(.)/g, '$1');
     return [{ fs, path: unescaped(path), shown: unescaped(pattern) }];

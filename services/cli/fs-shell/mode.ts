@@ -1,4 +1,4 @@
-/** Permission bits: how they are shown, and how `-chmod` changes them. */
+/** How `-chmod` changes permission bits. */
 import { UsageError } from './arguments.ts';
 
 const STICKY = 0o1000;
@@ -7,13 +7,6 @@ const CLASSES: Record<string, number> = { u: 0o700, g: 0o070, o: STICKY | 0o007,
 const RIGHTS: Record<string, number> = { r: 0o444, w: 0o222, x: EXECUTE, X: EXECUTE, t: STICKY };
 
 export type ModeChange = (mode: number, isDirectory: boolean) => number;
-
-/** `rwxr-xr-x` */
-export function symbolicMode(mode: number): string {
-  let text = '';
-  for (let bit = 8; bit >= 0; bit--) text += mode & (1 << bit) ? 'xwr'[bit % 3] : '-';
-  return mode & STICKY ? text.slice(0, -1) + (mode & 1 ? 't' : 'T') : text;
-}
 
 /** Takes `755`, `1777`, or clauses such as `u+x,go-w`, which apply in turn. */
 export function parseModeChange(text: string): ModeChange {

@@ -1,6 +1,6 @@
 import type { SingleBar } from 'cli-progress';
 import type { Timer } from '../../common/platform/clock.ts';
-import { humanSize } from '../stock-format.ts';
+import { humanSize } from '../../common/stock-format.ts';
 import type { Shell } from './shell.ts';
 
 const QUIET_START_MS = 1000;

@@ -46,7 +46,6 @@ export class Shell {
   fail(error: unknown): void {
     if (this.interrupted) return;
     this.exitCode = this.failureCode;
-    // A stock server sends its stack trace behind the first line.
     this.note(`${this.name}: ${messageOf(error).split('\n', 1)[0]}`);
     this.hint(errorHint(error));
   }

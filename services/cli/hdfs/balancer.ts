@@ -11,7 +11,7 @@ import {
 import { nameNodeLocations } from '../../hdfs/settings.ts';
 import type { Command } from '../command.ts';
 import { applyGenericOptions } from '../generic-options.ts';
-import { humanSize, javaDate } from '../stock-format.ts';
+import { humanSize, javaDate } from '../../common/stock-format.ts';
 
 const USAGE = `Usage: hdfs balancer
 \t[-policy <policy>]\tthe balancing policy: datanode or blockpool

@@ -9,7 +9,7 @@ import {
 } from '../../hdfs/protocol/blocks.ts';
 import type { ClientProtocol } from '../../hdfs/protocol/client-protocol.ts';
 import type { DatanodeReportType } from '../../hdfs/protocol/cluster-methods.ts';
-import { humanSize, javaDate, percent } from '../stock-format.ts';
+import { humanSize, javaDate, percent } from '../../common/stock-format.ts';
 
 type NameNode = Proxy<ClientProtocol>;
 

@@ -1,16 +1,19 @@
-import { parseSize } from '../../common/config/setting.ts';
+import { parseAddress, type Address } from '../../common/address.ts';
 import { sleep } from '../../common/platform/clock.ts';
-import { LONG_MAX } from '../../common/protobuf/index.ts';
+import { RpcClient } from '../../common/rpc/client.ts';
 import type { Proxy } from '../../common/rpc/protocol.ts';
+import { displayName, ipcAddress } from '../../hdfs/protocol/blocks.ts';
 import type { ClientProtocol } from '../../hdfs/protocol/client-protocol.ts';
 import type { SafeModeAction } from '../../hdfs/protocol/cluster-methods.ts';
-import { NO_QUOTA } from '../../hdfs/protocol/file-messages.ts';
+import { clientDatanodeProtocol, replicaProtocol } from '../../hdfs/protocol/datanode-services.ts';
 import { UsageError, type Arguments } from '../fs-shell/arguments.ts';
 import { requireHdfs } from '../fs-shell/backing.ts';
 import { GENERAL_FAILURE, lacking, tableProgram } from '../fs-shell/program.ts';
 import type { Shell, ShellCommand, ShellCommands } from '../fs-shell/shell.ts';
 import { clusterReport, NODE_LISTS, topologyReport } from './cluster-report.ts';
+import { quotaCommands } from './quota-commands.ts';
 
+const SCAN_TIMEOUT_MS = 24 * 3_600_000;
 const SAFE_MODE_POLL_MS = 100;
 const SAFE_MODE_ACTIONS = new Map<string, SafeModeAction>([
   ['enter', 'ENTER'],
@@ -34,25 +37,6 @@ function asking(description: Omit<ShellCommand, 'run'>, request: Request): Shell
   };
 }
 
-function parseQuota(text: string, least: number): number {
-  if (!/^\d+[kmgtpe]?$/i.test(text) || parseSize(text) < least) {
-    throw new UsageError(`"${text}" is not a valid value for a quota.`);
-  }
-  return parseSize(text);
-}
-
-async function setQuota(
-  shell: Shell,
-  patterns: readonly string[],
-  { nameQuota = LONG_MAX, spaceQuota = LONG_MAX },
-): Promise<void> {
-  if (patterns.includes('-storageType')) throw new UsageError('Tusker does not support storage types.');
-  await shell.each(await shell.expand(patterns), async (item) => {
-    const { fs, path } = await requireHdfs(item);
-    await fs.namenode.setQuota({ path, nameQuota, spaceQuota });
-  });
-}
-
 const listOpenFiles: Request = async (namenode, { flags, values }) => {
   const row = (host: string, client: string, path: string): string =>
     `${host.padEnd(20)}\t${client.padEnd(20)}\t${path}\n`;
@@ -72,6 +56,15 @@ const listOpenFiles: Request = async (namenode, { flags, values }) => {
   }
   return text;
 };
+
+async function withDataNode<T>(
+  shell: Shell,
+  address: Address,
+  call: (rpc: RpcClient) => Promise<T>,
+): Promise<T> {
+  const rpc = new RpcClient({ ...shell.fileSystems.context, address, peerName: 'the DataNode' });
+  return call(rpc).finally(() => rpc.close());
+}
 
 const commands: ShellCommands = {
   '-report': asking(
@@ -133,33 +126,39 @@ const commands: ShellCommands = {
     listOpenFiles,
   ),
 
-  '-setQuota': {
-    usage: '<quota> <dirname> ...',
-    help: 'Limit how many files and directories a directory may hold, at any depth and counting itself.',
-    minOperands: 2,
-    run: (shell, { operands: [quota, ...paths] }) =>
-      setQuota(shell, paths, { nameQuota: parseQuota(quota, 1) }),
-  },
-  '-clrQuota': {
-    usage: '<dirname> ...',
-    help: 'Lift the limit on names.',
+  '-triggerBlockReport': {
+    usage: '[-incremental] <datanode_host:ipc_port>',
+    help: 'Have a DataNode report its blocks now: all of them, or only the recent changes.',
+    flags: ['-incremental'],
     minOperands: 1,
-    run: (shell, { operands }) => setQuota(shell, operands, { nameQuota: NO_QUOTA }),
+    maxOperands: 1,
+    async run(shell, { flags, operands: [address] }) {
+      const incremental = flags.has('-incremental');
+      await withDataNode(shell, parseAddress(address), (rpc) =>
+        rpc.proxy(clientDatanodeProtocol).triggerBlockReport({ incremental }),
+      );
+      shell.out.line(`Triggering ${incremental ? 'an incremental' : 'a full'} block report on ${address}.`);
+    },
   },
-  '-setSpaceQuota': {
-    usage: '<quota> <dirname> ...',
-    help: `Limit the bytes under a directory, as in 50g. Every replica counts,
-      and a block that is being written counts at its full size.`,
-    minOperands: 2,
-    run: (shell, { operands: [quota, ...paths] }) =>
-      setQuota(shell, paths, { spaceQuota: parseQuota(quota, 0) }),
-  },
-  '-clrSpaceQuota': {
-    usage: '<dirname> ...',
-    help: 'Lift the limit on bytes.',
-    minOperands: 1,
-    run: (shell, { operands }) => setQuota(shell, operands, { spaceQuota: NO_QUOTA }),
-  },
+  '-scanBlocks': asking(
+    {
+      usage: '',
+      help: 'Have every live DataNode check all its replicas now, and report the damaged ones for repair.',
+    },
+    async (namenode, _args, shell) => {
+      const { nodes } = await namenode.getDatanodeReport({ type: 'LIVE' });
+      const scans = nodes.map(({ id }) =>
+        withDataNode(shell, ipcAddress(id), async (rpc) => {
+          const { scanned, damaged } = await rpc
+            .proxy(replicaProtocol)
+            .scanBlocks({}, { timeoutMs: SCAN_TIMEOUT_MS });
+          return `${displayName(id)}: ${scanned} replicas scanned, ${damaged} damaged\n`;
+        }),
+      );
+      return (await Promise.all(scans)).join('');
+    },
+  ),
+  ...quotaCommands,
 };
 
 const LACKING = {
@@ -168,8 +167,8 @@ const LACKING = {
   'changing the settings of a running daemon': `-reconfig -refresh -refreshCallQueue -refreshNamenodes
     -refreshServiceAcl -refreshSuperUserGroupsConfiguration -refreshUserToGroupsMappings -restoreFailedStorage
     -setBalancerBandwidth -getBalancerBandwidth`,
-  'commands to a single DataNode': `-deleteBlockPool -evictWriters -getDatanodeInfo -getVolumeReport
-    -shutdownDatanode -triggerBlockReport`,
+  'this command to a single DataNode': `-deleteBlockPool -evictWriters -getDatanodeInfo -getVolumeReport
+    -shutdownDatanode`,
   'this command: use "hdfs fsck" and "hdfs oiv"': '-metasave -fetchImage',
 };
 

@@ -13,7 +13,7 @@ import { GENERAL_FAILURE, runShell } from '../fs-shell/program.ts';
 import { Shell } from '../fs-shell/shell.ts';
 import { applyGenericOptions } from '../generic-options.ts';
 import { withPlainDash } from '../hints.ts';
-import { javaDate } from '../stock-format.ts';
+import { javaDate } from '../../common/stock-format.ts';
 import { describeBlock, describeFile } from './fsck-report/details.ts';
 import { isLost, sizeOf, type ClusterFacts } from './fsck-report/diagnosis.ts';
 import { Summary } from './fsck-report/summary.ts';

@@ -7,7 +7,7 @@ import { ROOT, type Tree } from '../../hdfs/namenode/namespace/tree.ts';
 import { modeString } from '../../hdfs/namenode/requests/permissions.ts';
 import { readImage } from '../../hdfs/namenode/storage/image-reader.ts';
 import type { Command } from '../command.ts';
-import { localTime } from '../stock-format.ts';
+import { localTime } from '../../common/stock-format.ts';
 import { readViewerRequest, XML_DECLARATION, xmlElements } from './offline-viewer.ts';
 
 type Processor = (

@@ -1,6 +1,9 @@
+import type { Command } from '../command.ts';
 import { program } from '../dispatch.ts';
 
-export const command = program('hadoop', {
+const JAVA_CLASS = /^(\w+\.)*[A-Z][\w$]*$/;
+
+const subcommand = program('hadoop', {
   fs: { summary: 'Work with files', load: () => import('../fs-shell/command.ts') },
   jar: { summary: 'Run a jar', load: () => import('../java/jar.ts') },
   classpath: {
@@ -25,3 +28,8 @@ export const command = program('hadoop', {
   jobtracker: { summary: 'Run the JobTracker', load: () => import('../daemons/jobtracker.ts') },
   tasktracker: { summary: 'Run a TaskTracker', load: () => import('../daemons/tasktracker.ts') },
 });
+
+export const command: Command = async (args, context) => {
+  const chosen = JAVA_CLASS.test(args[0] ?? '') ? (await import('../java/run-class.ts')).command : subcommand;
+  return chosen(args, context);
+};

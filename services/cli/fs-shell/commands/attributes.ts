@@ -1,9 +1,10 @@
 import { ioError, messageOf } from '../../../common/errors.ts';
 import { sleep } from '../../../common/platform/clock.ts';
+import { symbolicMode } from '../../../common/stock-format.ts';
 import { UsageError, wholeNumber, type Arguments } from '../arguments.ts';
 import { backingOf, isHdfs } from '../backing.ts';
 import type { Existing } from '../item.ts';
-import { parseModeChange, symbolicMode } from '../mode.ts';
+import { parseModeChange } from '../mode.ts';
 import type { Shell, ShellCommands } from '../shell.ts';
 
 const NAME = '[-+_./@a-zA-Z0-9]+';

@@ -2,7 +2,7 @@ import { fileNotFound, ioError } from '../../../common/errors.ts';
 import { parentPath } from '../../../common/fs/path.ts';
 import { writeWhole } from '../../../common/fs/whole-file.ts';
 import { sleep } from '../../../common/platform/clock.ts';
-import { localTime } from '../../stock-format.ts';
+import { localTime } from '../../../common/stock-format.ts';
 import { UsageError, wholeNumber } from '../arguments.ts';
 import { backingOf, isHdfs } from '../backing.ts';
 import {

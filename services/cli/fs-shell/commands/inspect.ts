@@ -2,11 +2,10 @@ import { access, constants } from 'node:fs/promises';
 import { accessDenied, systemCodeOf } from '../../../common/errors.ts';
 import type { FileStatus } from '../../../common/fs/file-system.ts';
 import { baseName } from '../../../common/fs/path.ts';
-import { utcTime } from '../../stock-format.ts';
+import { symbolicMode, utcTime } from '../../../common/stock-format.ts';
 import { UsageError } from '../arguments.ts';
 import { backingOf, isHdfs, isView } from '../backing.ts';
 import { existing, type Existing } from '../item.ts';
-import { symbolicMode } from '../mode.ts';
 import type { ShellCommands } from '../shell.ts';
 
 const STAT_FIELDS: Record<string, ((status: FileStatus) => string | number) | undefined> = {

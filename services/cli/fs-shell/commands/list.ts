@@ -1,8 +1,7 @@
 import { unsupported } from '../../../common/errors.ts';
 import type { FileStatus } from '../../../common/fs/file-system.ts';
-import { humanSize, localTime } from '../../stock-format.ts';
+import { humanSize, localTime, symbolicMode } from '../../../common/stock-format.ts';
 import { childrenOf, sortedByName, type Existing } from '../item.ts';
-import { symbolicMode } from '../mode.ts';
 import type { Shell, ShellCommands } from '../shell.ts';
 
 /** A recursive listing fits its columns to this many entries at a time, as Hadoop's does. */

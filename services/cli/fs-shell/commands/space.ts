@@ -1,6 +1,6 @@
 import { unsupported } from '../../../common/errors.ts';
 import type { ContentSummary } from '../../../common/fs/file-system.ts';
-import { humanSize, percent, table } from '../../stock-format.ts';
+import { humanSize, percent, table } from '../../../common/stock-format.ts';
 import { isView } from '../backing.ts';
 import { childrenOf } from '../item.ts';
 import { OrderedWork } from '../ordered-work.ts';

@@ -1,4 +1,4 @@
-/** Numbers, times and tables as Hadoop's tools print them, since scripts parse that output. */
+/** Numbers, modes, times and tables as Hadoop's tools print them, since scripts parse that output. */
 
 const PREFIXES = ' KMGTPE';
 
@@ -10,6 +10,13 @@ export function humanSize(bytes: number, unit = '', decimals = 1): string {
   while (Number((bytes / 1024 ** power).toFixed(decimals)) >= 1024) power++;
   const scaled = bytes / 1024 ** power;
   return `${Number.isInteger(scaled) ? scaled : scaled.toFixed(decimals)} ${PREFIXES[power]}${unit}`;
+}
+
+/** `rwxr-xr-x` */
+export function symbolicMode(mode: number): string {
+  let text = '';
+  for (let bit = 8; bit >= 0; bit--) text += mode & (1 << bit) ? 'xwr'[bit % 3] : '-';
+  return mode & 0o1000 ? text.slice(0, -1) + (mode & 1 ? 't' : 'T') : text;
 }
 
 export function percent(fraction: number, decimals: number): string {
