@@ -1,4 +1,5 @@
 import type { Configuration, ConfigurationValues } from '../../common/config/configuration.ts';
+import { illegalArgument } from '../../common/errors.ts';
 import type { Context } from './context.ts';
 import type { InputFormat, RecordBlock } from './input-format.ts';
 import type { KeyOrder, Partitioner } from './keys.ts';
@@ -81,7 +82,7 @@ export interface Job {
   readonly define: (conf: Configuration) => JobDefinition;
 }
 
-/** Takes a definition, or a function that makes one from the job's configuration. */
+/** Takes a definition, or a function that makes the job from its configuration: `(conf) => defineJob(...)`. */
 export function defineJob<
   K,
   V,
@@ -93,15 +94,23 @@ export function defineJob<
   CombineState = undefined,
   ReduceState = undefined,
 >(
-  definition: FromConfiguration<
-    JobDefinition<KeyIn, ValueIn, K, V, KeyOut, ValueOut, MapState, CombineState, ReduceState>
-  >,
+  definition:
+    | JobDefinition<KeyIn, ValueIn, K, V, KeyOut, ValueOut, MapState, CombineState, ReduceState>
+    | ((conf: Configuration) => Job),
 ): Job {
+  if (typeof definition === 'function') {
+    return {
+      define(conf) {
+        const job = definition(conf);
+        if (!isJob(job))
+          throw illegalArgument('A function given to defineJob must return defineJob({ ... })');
+        return job.define(conf);
+      },
+    };
+  }
   // The types have been checked against each other; the runtime only passes values along.
-  return { define: (typeof definition === 'function' ? definition : () => definition) as Job['define'] };
+  return { define: () => definition as JobDefinition };
 }
-
-type FromConfiguration<T> = T | ((conf: Configuration) => T);
 
 export function isJob(value: unknown): value is Job {
   return typeof (value as Partial<Job> | null | undefined)?.define === 'function';

@@ -1,5 +1,5 @@
 import type { Writable as WritableStream } from 'node:stream';
-import type { DataInput, RawWritable, Writable } from '../../common/writables/index.ts';
+import type { DataInput, Writable } from '../../common/writables/index.ts';
 import type { JobContext, TaskContext } from './context.ts';
 
 export interface RecordTypes<K, V> {
@@ -18,8 +18,8 @@ export interface OutputContext<K = unknown, V = unknown> {
   readonly task: TaskContext;
   /** `types.key.read(records.key)` gives a record's key. */
   readonly types: {
-    readonly key: RawWritable & Pick<Writable<K>, 'read'>;
-    readonly value: RawWritable & Pick<Writable<V>, 'read'>;
+    readonly key: Omit<Writable<K>, 'write'>;
+    readonly value: Omit<Writable<V>, 'write'>;
   };
   /** Creates this output's file, such as `part-r-00000` + `extension`, where it is committed with the task. */
   createFile(extension?: string): Promise<WritableStream>;

@@ -45,7 +45,8 @@ export async function planJob(job: Job, { conf: given, fileSystems }: JobContext
   if (reduces > 1 && partitionBy && 'prepare' in partitionBy) {
     await partitionBy.prepare?.(samplingContext(definition, context, splits));
   }
-  return { conf, splits, reduces };
+  // As in Hadoop, the largest go first, so that none of them is left to run alone at the end.
+  return { conf, reduces, splits: splits.toSorted((a, b) => b.length - a.length) };
 }
 
 function configure(

@@ -1,22 +1,31 @@
 import { DataInput, DataOutput } from '../../../common/writables/index.ts';
+import {
+  afterKey,
+  afterValue,
+  bytesOf,
+  hashKey,
+  isSameKey,
+  isSameValue,
+  lengthOf,
+  wordsOf,
+  writeCell,
+} from './cells.ts';
+import { HEADER_WORDS, LAST_VALUE, NEXT_VALUE, PARTITION, REPEATS } from './cells.ts';
 import { BY_KEY, OVERFLOW_BYTES, type BufferOptions, type MapBuffer } from './map-buffer.ts';
+import { Prefetcher } from './prefetch.ts';
 import type { SortedCursor } from './records.ts';
 import { INDEX_BYTES_PER_ITEM, SortIndex } from './sort-index.ts';
 
-// The arena holds cells: three 32-bit fields, then bytes padded with zeros to a multiple of four.
-// A key's cell is followed by the cell of its first value; its later values are chained to that one.
-const LENGTH = 8;
-const HEADER_BYTES = 12;
-const KEY_LAST_VALUE = 0;
-const KEY_PARTITION = 4;
-const VALUE_NEXT = 0;
-const VALUE_REPEATS = 4;
+const MAX_REPEATS = 2 ** 30 - 1;
+const FIRST_SLOTS = 4096;
+const BATCH_RECORDS = 256;
+const BATCH_WORDS = 8192;
 
-const MAX_REPEATS = 2 ** 30;
-const FIRST_SLOTS = 1024;
+/** A short key with one small value. */
+const USUAL_ENTRY_WORDS = 11;
 
 /** No cell starts at 0, which can then mean none. */
-const FIRST_CELL = 4;
+const FIRST_CELL = 1;
 
 /**
  * Keeps each distinct key once, found through a hash table, and counts a value that repeats instead of
@@ -25,167 +34,168 @@ const FIRST_CELL = 4;
 export class GroupingBuffer implements MapBuffer {
   isFull = false;
   private readonly arena: DataOutput;
+  private arenaEnd = FIRST_CELL;
   private readonly index: SortIndex;
   private readonly key = new DataInput();
-  private used = FIRST_CELL;
-  /** Open addressing. A slot is a key's hash and its cell. */
-  private slots = new Int32Array(2 * FIRST_SLOTS);
+  /** Open addressing. A slot holds a key's cell, and in its spare high bits those of the key's hash. */
+  private slots = new Int32Array(FIRST_SLOTS);
+  private readonly cellMask: number;
+
+  /** Records that are not yet in the table, laid out as in the arena. */
+  private readonly batch = new DataOutput(8 * BATCH_WORDS);
+  private batchCount = 0;
+  private readonly batchCells = new Int32Array(BATCH_RECORDS + 1);
+  private readonly hashes = new Int32Array(BATCH_RECORDS);
+  private readonly fetched = new Int32Array(BATCH_RECORDS);
 
   constructor(private readonly options: BufferOptions) {
-    this.arena = new DataOutput(options.limitBytes + OVERFLOW_BYTES);
-    this.index = new SortIndex(Math.ceil(options.limitBytes / (INDEX_BYTES_PER_ITEM + 2 * HEADER_BYTES)));
+    const { limitBytes } = options;
+    const leastEntryBytes = INDEX_BYTES_PER_ITEM + 8 * HEADER_WORDS;
+    this.arena = new DataOutput(limitBytes + OVERFLOW_BYTES);
+    this.index = new SortIndex(Math.ceil(limitBytes / leastEntryBytes) + BATCH_RECORDS);
+    this.cellMask = -1 >>> Math.clz32(limitBytes / 4 + BATCH_WORDS);
   }
 
   add(key: unknown, value: unknown, partition: number): number {
-    const { arena, slots, used: keyCell } = this;
+    const { batch, batchCells } = this;
     const { types } = this.options;
-    // Both are written where they will stay if the key proves to be new.
-    arena.length = keyCell + HEADER_BYTES;
-    types.key.write(arena, key);
-    const keyLength = seal(arena, keyCell);
-    const valueCell = cellAfter(keyCell, keyLength);
-    arena.length = valueCell + HEADER_BYTES;
-    types.value.write(arena, value);
-    const valueLength = seal(arena, valueCell);
-    const valueEnd = cellAfter(valueCell, valueLength);
-
-    const { view } = arena;
-    const hash = hashWords(view, keyCell + LENGTH, valueCell, partition);
-    const mask = slots.length - 2;
-    for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
-      const known = slots[slot + 1];
-      if (known === 0) {
-        this.addKey(slot, hash, valueCell, valueEnd, partition);
-        break;
-      }
-      if (slots[slot] !== hash || !haveSameBytes(view, known, keyCell, valueCell)) continue;
-      if (view.getInt32(known + KEY_PARTITION, true) !== partition) continue;
-      const last = view.getInt32(known + KEY_LAST_VALUE, true);
-      const repeats = view.getInt32(last + VALUE_REPEATS, true);
-      if (repeats < MAX_REPEATS && haveSameBytes(view, last, valueCell, valueEnd)) {
-        view.setInt32(last + VALUE_REPEATS, repeats + 1, true);
-      } else {
-        this.addValue(known, last, valueCell, valueEnd);
-      }
-      break;
-    }
+    const keyCell = batchCells[this.batchCount];
+    const keyLength = writeCell(batch, keyCell, types.key, key);
+    const valueCell = afterKey(keyCell, keyLength);
+    const valueLength = writeCell(batch, valueCell, types.value, value);
+    batch.view.setInt32(4 * (keyCell + PARTITION), partition, true);
+    const end = (batchCells[++this.batchCount] = afterValue(valueCell, valueLength));
+    if (this.batchCount === BATCH_RECORDS || end >= BATCH_WORDS) this.insertBatch();
     return keyLength + valueLength;
   }
 
   drain(): (partition: number) => SortedCursor {
+    this.insertBatch();
     const { arena, index } = this;
     const { partitions, ordering } = this.options;
-    const starts = index.sort(partitions, ordering, (cell, into) => bytesOf(arena, cell, into));
+    const starts = index.sort(partitions, ordering, arena.bytes, (place, into) =>
+      bytesOf(arena, place >> 2, into),
+    );
     index.count = 0;
-    this.used = FIRST_CELL;
+    this.arenaEnd = FIRST_CELL;
     this.slots.fill(0);
     this.isFull = false;
     return (partition) =>
       new GroupedRecords(arena, index.items.subarray(starts[partition], starts[partition + 1]));
   }
 
-  private addKey(slot: number, hash: number, valueCell: number, valueEnd: number, partition: number): void {
-    const { arena, index, used: keyCell } = this;
-    index.add(
-      keyCell,
-      partition === BY_KEY ? this.options.partitionOf(bytesOf(arena, keyCell, this.key)) : partition,
-    );
-    arena.view.setInt32(keyCell + KEY_PARTITION, partition, true);
-    this.slots[slot] = hash;
-    this.slots[slot + 1] = keyCell;
-    if (4 * index.count > this.slots.length) this.growTable();
-    this.keepValue(keyCell, valueCell, valueEnd);
+  private insertBatch(): void {
+    const { batchCells, batchCount, hashes, index } = this;
+    this.arena.length = 4 * this.arenaEnd;
+    this.arena.reserve(4 * batchCells[batchCount]);
+    const batch = wordsOf(this.batch);
+    const arena = wordsOf(this.arena);
+    for (let i = 0; i < batchCount; i++) hashes[i] = hashKey(batch, batchCells[i]);
+    this.prefetch(arena);
+    for (let i = 0; i < batchCount; i++)
+      this.insert(batch, batchCells[i], batchCells[i + 1], hashes[i], arena);
+    this.batchCount = 0;
+    if (2 * index.count > this.slots.length) this.growTable(arena);
+    const usedBytes = 4 * this.arenaEnd + this.slots.byteLength + index.count * INDEX_BYTES_PER_ITEM;
+    this.isFull = usedBytes >= this.options.limitBytes;
   }
 
-  private addValue(keyCell: number, last: number, written: number, writtenEnd: number): void {
-    const { arena, used: valueCell } = this;
-    arena.length = valueCell;
-    arena.writeRange(arena, written, writtenEnd);
-    arena.view.setInt32(last + VALUE_NEXT, valueCell, true);
-    this.keepValue(keyCell, valueCell, arena.length);
+  /** A look-up waits on memory twice. In loops with no branch, the waits of a whole batch overlap. */
+  private prefetch(arena: Int32Array): void {
+    const { hashes, fetched, slots, batchCount, cellMask } = this;
+    const mask = slots.length - 1;
+    for (let i = 0; i < batchCount; i++) fetched[i] = slots[hashes[i] & mask] & cellMask;
+    for (let i = 0; i < batchCount; i++)
+      fetched[i] = arena[fetched[i]] ^ arena[fetched[i] + USUAL_ENTRY_WORDS - 1];
   }
 
-  private keepValue(keyCell: number, valueCell: number, end: number): void {
-    const { view } = this.arena;
-    view.setInt32(keyCell + KEY_LAST_VALUE, valueCell, true);
-    view.setInt32(valueCell + VALUE_NEXT, 0, true);
-    view.setInt32(valueCell + VALUE_REPEATS, 1, true);
-    this.used = end;
-    const indexBytes = this.slots.byteLength + this.index.count * INDEX_BYTES_PER_ITEM;
-    this.isFull = end + indexBytes >= this.options.limitBytes;
-  }
-
-  private growTable(): void {
-    const old = this.slots;
-    const slots = new Int32Array(2 * old.length);
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = old[from] & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+  private insert(batch: Int32Array, keyCell: number, end: number, hash: number, arena: Int32Array): void {
+    const { slots, cellMask } = this;
+    const valueCell = afterKey(keyCell, lengthOf(batch, keyCell));
+    const mask = slots.length - 1;
+    let slot = hash & mask;
+    for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
+      const known = slots[slot] & cellMask;
+      if (((slots[slot] ^ hash) & ~cellMask) !== 0 || !isSameKey(batch, keyCell, arena, known)) continue;
+      const last = arena[known + LAST_VALUE];
+      if (isSameValue(batch, valueCell, arena, last) && arena[last + REPEATS] < MAX_REPEATS)
+        arena[last + REPEATS]++;
+      else arena[last + NEXT_VALUE] = this.addValue(batch, valueCell, end, arena, known);
+      return;
     }
-    this.slots = slots;
+    const cell = this.append(batch, keyCell, valueCell, arena);
+    this.addValue(batch, valueCell, end, arena, cell);
+    this.addKey(cell, arena[cell + PARTITION]);
+    slots[slot] = (hash & ~cellMask) | cell;
   }
-}
 
-/** Pads the bytes just written to a cell, and notes their length. */
-function seal(arena: DataOutput, cell: number): number {
-  const length = arena.length - cell - HEADER_BYTES;
-  arena.writeInt(0);
-  arena.view.setInt32(cell + LENGTH, length, true);
-  return length;
-}
-
-function cellAfter(cell: number, length: number): number {
-  return cell + HEADER_BYTES + ((length + 3) & ~3);
-}
-
-function bytesOf(arena: DataOutput, cell: number, into: DataInput): DataInput {
-  const start = cell + HEADER_BYTES;
-  return into.point(arena, start, start + arena.view.getInt32(cell + LENGTH, true));
-}
-
-function hashWords(view: DataView, start: number, end: number, seed: number): number {
-  let hash = seed;
-  for (let at = start; at < end; at += 4) {
-    hash = Math.imul(hash ^ view.getInt32(at, true), 0x9e3779b1);
-    hash ^= hash >>> 15;
+  private addKey(cell: number, partition: number): void {
+    const { arena, index, key, options } = this;
+    index.add(4 * cell, partition === BY_KEY ? options.partitionOf(bytesOf(arena, cell, key)) : partition);
   }
-  hash = Math.imul(hash, 0x85ebca6b);
-  return hash ^ (hash >>> 16);
-}
 
-/** The lengths are compared first, so it never reads past the end of `other`. */
-function haveSameBytes(view: DataView, other: number, cell: number, cellEnd: number): boolean {
-  for (let at = cell + LENGTH; at < cellEnd; at += 4) {
-    if (view.getInt32(at, true) !== view.getInt32(at - cell + other, true)) return false;
+  private addValue(
+    batch: Int32Array,
+    start: number,
+    end: number,
+    arena: Int32Array,
+    keyCell: number,
+  ): number {
+    const cell = this.append(batch, start, end, arena);
+    arena[keyCell + LAST_VALUE] = cell;
+    arena[cell + NEXT_VALUE] = 0;
+    arena[cell + REPEATS] = 1;
+    return cell;
   }
-  return true;
+
+  private append(batch: Int32Array, start: number, end: number, arena: Int32Array): number {
+    const cell = this.arenaEnd;
+    for (let from = start, to = cell; from < end;) arena[to++] = batch[from++];
+    this.arenaEnd += end - start;
+    return cell;
+  }
+
+  private growTable(arena: Int32Array): void {
+    const { cellMask, index } = this;
+    const slots = (this.slots = new Int32Array(2 * this.slots.length));
+    const mask = slots.length - 1;
+    for (let i = 0; i < index.count; i++) {
+      const cell = index.items[i] >> 2;
+      const hash = hashKey(arena, cell);
+      let slot = hash & mask;
+      while (slots[slot] !== 0) slot = (slot + 1) & mask;
+      slots[slot] = (hash & ~cellMask) | cell;
+    }
+  }
 }
 
 class GroupedRecords implements SortedCursor {
   readonly key = new DataInput();
   readonly value = new DataInput();
   repeats = 0;
+  private readonly words: Int32Array;
+  private readonly prefetcher: Prefetcher;
   private position = -1;
   private nextValue = 0;
 
   constructor(
     private readonly arena: DataOutput,
-    private readonly keyCells: Int32Array,
-  ) {}
+    private readonly keyPlaces: Int32Array,
+  ) {
+    this.words = wordsOf(arena);
+    this.prefetcher = new Prefetcher(arena.bytes, keyPlaces, 4 * USUAL_ENTRY_WORDS);
+  }
 
   next(): boolean {
-    const { arena, keyCells, nextValue } = this;
-    if (nextValue === 0 && ++this.position >= keyCells.length) return false;
-    const keyCell = keyCells[this.position];
-    bytesOf(arena, keyCell, this.key);
-    const valueCell = nextValue || cellAfter(keyCell, this.key.remaining);
+    const { arena, keyPlaces, nextValue, words } = this;
+    if (nextValue === 0 && ++this.position >= keyPlaces.length) return false;
+    this.prefetcher.reach(this.position);
+    const keyCell = keyPlaces[this.position] >> 2;
+    const keyLength = bytesOf(arena, keyCell, this.key).remaining;
+    const valueCell = nextValue || afterKey(keyCell, keyLength);
     bytesOf(arena, valueCell, this.value);
-    this.repeats = arena.view.getInt32(valueCell + VALUE_REPEATS, true);
-    this.nextValue = arena.view.getInt32(valueCell + VALUE_NEXT, true);
+    this.repeats = words[valueCell + REPEATS];
+    this.nextValue = words[valueCell + NEXT_VALUE];
     return true;
   }
 }

@@ -2,6 +2,7 @@ import { DataInput, DataOutput } from '../../../common/writables/index.ts';
 import type { RawPartition } from '../../api/keys.ts';
 import type { RecordTypes } from '../../api/output-format.ts';
 import type { Ordering } from './key-order.ts';
+import { Prefetcher } from './prefetch.ts';
 import { writeRecord, type SortedCursor } from './records.ts';
 import { INDEX_BYTES_PER_ITEM, SortIndex } from './sort-index.ts';
 
@@ -55,11 +56,14 @@ export class RecordBuffer implements MapBuffer {
   drain(): (partition: number) => SortedCursor {
     const { arena, index } = this;
     const { partitions, ordering } = this.options;
-    const starts = index.sort(partitions, ordering, (start, into) => locateKey(arena, start, into));
+    const starts = index.sort(partitions, ordering, arena.bytes, (start, into) =>
+      locateKey(arena, start, into),
+    );
+    const recordBytes = Math.ceil(arena.length / Math.max(1, index.count));
     arena.length = index.count = 0;
     this.isFull = false;
     return (partition) =>
-      new BufferedRecords(arena, index.items.subarray(starts[partition], starts[partition + 1]));
+      new BufferedRecords(arena, index.items.subarray(starts[partition], starts[partition + 1]), recordBytes);
   }
 }
 
@@ -74,16 +78,21 @@ class BufferedRecords implements SortedCursor {
   readonly key = new DataInput();
   readonly value = new DataInput();
   readonly repeats = 1;
+  private readonly prefetcher: Prefetcher;
   private position = 0;
 
   constructor(
     private readonly arena: DataOutput,
     private readonly starts: Int32Array,
-  ) {}
+    recordBytes: number,
+  ) {
+    this.prefetcher = new Prefetcher(arena.bytes, starts, recordBytes);
+  }
 
   next(): boolean {
     if (this.position === this.starts.length) return false;
     const { arena, key } = this;
+    this.prefetcher.reach(this.position);
     const keyLength = key.point(arena, this.starts[this.position++], arena.bytes.length).readVInt();
     const valueLength = key.readVInt();
     key.end = key.position + keyLength;

@@ -1,9 +1,12 @@
 import { DataInput, type SortKeyOrder } from '../../../common/writables/index.ts';
 import { sharedLength, SortKeys, wordAt, type Ordering } from './key-order.ts';
+import { Prefetcher } from './prefetch.ts';
 import { WordSorter } from './word-sorter.ts';
 
 /** An item and its word, and as much again while they are sorted. */
 export const INDEX_BYTES_PER_ITEM = 16;
+
+const USUAL_KEY_BYTES = 32;
 
 /** Points `into` at an item's key. */
 export type LocateKey = (item: number, into: DataInput) => DataInput;
@@ -25,7 +28,7 @@ export class SortIndex {
   }
 
   /** Sorts by partition and then by key, stably. Partition `p` runs from `result[p]` to `result[p + 1]`. */
-  sort(partitions: number, ordering: Ordering, locate: LocateKey): Int32Array {
+  sort(partitions: number, ordering: Ordering, arena: Uint8Array, locate: LocateKey): Int32Array {
     const { items } = this;
     const words = this.words.subarray(0, this.count);
     const sorter = new WordSorter(words, items);
@@ -34,7 +37,9 @@ export class SortIndex {
     for (let partition = 0; partition < partitions; partition++) starts[partition + 1] += starts[partition];
     sorter.sort(0, words.length);
 
-    const radix = ordering.sortKeys && new KeySorter(words, items, sorter, locate, ordering.sortKeys);
+    const prefetcher = new Prefetcher(arena, items.subarray(0, this.count), USUAL_KEY_BYTES);
+    const radix =
+      ordering.sortKeys && new KeySorter(words, items, sorter, prefetcher, locate, ordering.sortKeys);
     const first = new DataInput();
     const second = new DataInput();
     for (let partition = 0; partition < partitions; partition++) {
@@ -55,11 +60,15 @@ class KeySorter {
   private readonly sortKeys: SortKeys;
   private readonly firstKey = new DataInput();
   private readonly firstSortKeys: SortKeys;
+  /** Of the sort keys whose words were last loaded. */
+  private shortest = 0;
+  private longest = 0;
 
   constructor(
     private readonly words: Int32Array,
     private readonly items: Int32Array,
     private readonly sorter: WordSorter,
+    private readonly prefetcher: Prefetcher,
     private readonly locate: LocateKey,
     order: SortKeyOrder,
   ) {
@@ -91,19 +100,10 @@ class KeySorter {
   /** Sorts keys that agree up to `depth` by their next word, and adds the range if ties may remain. */
   private refine(from: number, to: number, depth: number, ranges: number[]): void {
     if (to - from < 2) return;
-    const { words } = this;
-    let shortest = Infinity;
-    let longest = 0;
-    let varyingBits = 0;
-    for (let i = from; i < to; i++) {
-      const sortKey = this.sortKeyAt(i);
-      words[i] = wordAt(sortKey, depth);
-      varyingBits |= words[i] ^ words[from];
-      if (sortKey.remaining < shortest) shortest = sortKey.remaining;
-      if (sortKey.remaining > longest) longest = sortKey.remaining;
-    }
+    const areDifferent = this.loadWords(from, to, depth);
+    const { words, shortest, longest } = this;
     const hasEnded = longest <= depth + 4;
-    if (varyingBits !== 0) {
+    if (areDifferent) {
       this.sorter.sort(from, to);
       if (!hasEnded || shortest < longest) ranges.push(from, to, depth);
     } else if (!hasEnded) {
@@ -115,6 +115,21 @@ class KeySorter {
     }
   }
 
+  /** False if the words are all the same. */
+  private loadWords(from: number, to: number, depth: number): boolean {
+    const { words } = this;
+    let areDifferent = false;
+    this.shortest = this.longest = this.sortKeyAt(from).remaining;
+    for (let i = from; i < to; i++) {
+      const sortKey = this.sortKeyAt(i);
+      words[i] = wordAt(sortKey, depth);
+      if (words[i] !== words[from]) areDifferent = true;
+      this.shortest = Math.min(this.shortest, sortKey.remaining);
+      this.longest = Math.max(this.longest, sortKey.remaining);
+    }
+    return areDifferent;
+  }
+
   private commonPrefix(from: number, to: number, known: number): number {
     const first = this.firstSortKeys.of(this.locate(this.items[from], this.firstKey));
     for (let i = from + 1; i < to && first.remaining > known + 4; i++) {
@@ -124,6 +139,7 @@ class KeySorter {
   }
 
   private sortKeyAt(index: number): DataInput {
+    this.prefetcher.reach(index);
     return this.sortKeys.of(this.locate(this.items[index], this.key));
   }
 }
