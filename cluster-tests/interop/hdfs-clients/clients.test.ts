@@ -51,7 +51,9 @@ test.each([
   ['hdfscli', runPython],
   ['fsspec', runPython],
 ])('%s writes, appends, reads, lists, renames and deletes', async (name, runClient) => {
-  expect(JSON.parse((await runClient(name)).stdout)).toEqual({
+  // A JVM inside Python logs to standard output.
+  const report = (await runClient(name)).stdout.trim().split('\n').at(-1);
+  expect(JSON.parse(report)).toEqual({
     sizes: { '大象 1': data.length },
     sha256FromByte777: sha256(data.subarray(777)),
   });

@@ -67,9 +67,10 @@ class HdfsCli:
 class Fsspec:
     def __init__(self):
         import fsspec
+        from fsspec.implementations.arrow import HadoopFileSystem
 
         self.fs = fsspec.filesystem("webhdfs", host="127.0.0.1", port=urlparse(web_url).port, user=user)
-        self.native = fsspec.filesystem("hdfs", host="127.0.0.1", port=urlparse(hdfs_uri).port, replication=2)
+        self.native = HadoopFileSystem("127.0.0.1", urlparse(hdfs_uri).port, replication=2)
         self.mkdir, self.rename, self.delete = self.fs.mkdir, self.fs.mv, self.fs.rm
 
     def writer(self, path, append):

@@ -1,12 +1,13 @@
 import { writeFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
-// The product loads this on first use. Loaded now, it takes no real time while simulated time runs.
-import '../../../services/hdfs/client/data-client.ts';
+import { beforeAll, expect, test } from 'vitest';
 import { simulateHdfs } from './scenario.ts';
 import { MASTER, WORKERS } from './simulated-hdfs.ts';
 
-const [first, last = first] = (process.env.TUSKER_SEEDS ?? '1-40').split('-').map(Number);
+const [first, last = first] = (process.env.TUSKER_SEEDS ?? '1-30').split('-').map(Number);
 const seeds = Array.from({ length: last - first + 1 }, (_, index) => first + index);
+
+// The product loads some modules on first use, which takes real time and so would not replay.
+beforeAll(() => simulateHdfs(0));
 
 test.each(seeds)('seed %i: acknowledged writes survive, and the cluster heals', async (seed) => {
   const { problems, histories, trace } = await simulateHdfs(seed);

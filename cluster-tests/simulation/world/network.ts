@@ -62,6 +62,7 @@ export class SimulatedNetwork {
         ends.client = this.#endpoint(local, remote, life, () => ends.server);
         ends.server = this.#endpoint(remote, local, listener.life, () => ends.client);
         const { stream } = ends.server;
+        stream.allowHalfOpen = true;
         listener.accepted.add(stream.on('close', () => listener.accepted.delete(stream)));
         listener.accept(ends.server);
         resolve(ends.client);

@@ -3,6 +3,7 @@ import { bindHost } from '../config/core-settings.ts';
 import type { DaemonContext } from '../daemon.ts';
 import { bindServer, type Listener } from '../platform/network.ts';
 import { foreignRequestGuard } from './foreign-requests.ts';
+import { acceptRawUtf8Paths } from './raw-utf8-paths.ts';
 
 /** Room for HDFS's longest path, percent-encoded. */
 const MAX_HEADER_BYTES = 128 * 1024;
@@ -31,6 +32,7 @@ export function startWebServer(
       response.destroy();
     }
   });
+  acceptRawUtf8Paths(server);
   server.setTimeout(IDLE_TIMEOUT_MS);
   return bindServer(server, { host: conf.get(bindHost), port });
 }

@@ -19,7 +19,10 @@ export interface Listener {
 }
 
 export interface Network {
-  /** Port 0 takes any free port. A taken port rejects with `bindFailed`. */
+  /**
+   * Port 0 takes any free port. A taken port rejects with `bindFailed`. A caller that has finished sending may
+   * still wait for replies, so an accepted connection stays open until its holder closes it.
+   */
   listen(address: Address, accept: (connection: Connection) => void): Promise<Listener>;
   /** Rejects with `connectFailed`, at the latest after `timeoutMs`. */
   connect(address: Address, timeoutMs: number): Promise<Connection>;
@@ -63,7 +66,9 @@ export function bindServer(server: Server, address: Address): Promise<Listener> 
 
 export const systemNetwork: Network = {
   listen(address, accept) {
-    const server = createServer({ noDelay: true }, (socket) => accept(toConnection(socket)));
+    const server = createServer({ noDelay: true, allowHalfOpen: true }, (socket) =>
+      accept(toConnection(socket)),
+    );
     return bindServer(server, address);
   },
 
