@@ -75,7 +75,7 @@ export async function startSecondaryNameNode(context: DaemonContext): Promise<Se
     }),
     async stop() {
       stopping.abort();
-      await client.close();
+      client.close();
       await running;
       storage.unlock();
     },

@@ -36,13 +36,13 @@ export interface Driver {
   readonly conf: Configuration;
   readonly fileSystems: FileSystems;
   /** Writes a line to standard output. */
-  print(line: string): void;
+  readonly print: (line: string) => void;
   /** Runs one of the file's exported jobs to its end, and rejects unless it succeeds. */
-  run(job: Job, options?: RunOptions): Promise<JobResult>;
+  readonly run: (job: Job, options?: RunOptions) => Promise<JobResult>;
   /** Hadoop's JobControl: runs each job as soon as those that it comes after have succeeded. */
-  runAll<Name extends string>(
+  readonly runAll: <Name extends string>(
     jobs: Record<Name, ControlledJob<NoInfer<Name>>>,
-  ): Promise<Record<Name, JobResult>>;
+  ) => Promise<Record<Name, JobResult>>;
 }
 
 /** A job file's optional `main`. A number that it returns is the exit code. */

@@ -147,7 +147,7 @@ test('cooccurrence', async () => {
 test('matrixmultiply', async () => {
   const [a, b] = [0, 1].map(() => withoutRepeats(rowsOf(40, between(0, 7), between(0, 7), between(-9, 9))));
   const cell = (matrix, row, column) =>
-    Number(matrix.find((entry) => entry[0] == row && entry[1] == column)?.[2] ?? 0);
+    Number(matrix.find((entry) => Number(entry[0]) === row && Number(entry[1]) === column)?.[2] ?? 0);
   const { rows } = await run('matrixmultiply a b out', { a: table(a), b: table(b) });
   const dense = (valueAt) => upTo(8).map((row) => upTo(8).map((column) => valueAt(row, column) + 0));
   expect(dense((i, j) => cell(rows, i, j))).toEqual(

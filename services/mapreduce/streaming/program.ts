@@ -1,4 +1,5 @@
 import type { Configuration } from '../../common/config/configuration.ts';
+import type { Setting } from '../../common/config/setting.ts';
 import { illegalArgument, unsupported } from '../../common/errors.ts';
 import { Long, TextSlice } from '../../common/writables/index.ts';
 import type { Job, JobDefinition } from '../api/job.ts';
@@ -22,7 +23,10 @@ function commandOf(role: Role, conf: Configuration): string | undefined {
 
 function define(conf: Configuration): JobDefinition {
   // Reading them here refuses a bad value in the client, before any task starts.
-  for (const setting of [mapLines, reduceLines].flatMap(Object.values)) conf.get(setting);
+  for (const setting of [mapLines, reduceLines].flatMap((lines) =>
+    Object.values<Setting<unknown>>({ ...lines }),
+  ))
+    conf.get(setting);
 
   const input = inputOf(conf);
   const mapper = commandOf('mapper', conf);

@@ -72,10 +72,10 @@ function* eventsIn(file: Buffer): Generator<Event> {
     return;
   }
   for (let position = schemaEnd + 1; position < file.length;) {
-    const { value, offset } = type.decode(file, position) as { value: Event; offset: number };
-    if (offset < 0) throw ioError('It ends in the middle of an event');
-    yield value;
-    position = offset;
+    const decoded = type.decode(file, position);
+    if (decoded.offset < 0) throw ioError('It ends in the middle of an event');
+    yield decoded.value as Event;
+    position = decoded.offset;
   }
 }
 

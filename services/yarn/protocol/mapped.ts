@@ -22,8 +22,8 @@ export function entryOf<Out extends In, In>(
     wireType: Entry.wireType,
     read(reader) {
       const { key, value } = Entry.read(reader);
-      return [key, value as Out];
+      return [key, value];
     },
-    write: (writer, [key, value]) => Entry.write(writer, { key, value } as Parameters<typeof Entry.write>[1]),
+    write: (writer, [key, value]) => Entry.write(writer, { key, value }),
   };
 }
