@@ -5,6 +5,9 @@ export async function connectToCluster(
   name: 'classic' | 'yarn',
   fileSystems: FileSystems,
 ): Promise<ClusterFramework> {
-  if (name === 'yarn') throw new Error('MapReduce on YARN is not built yet');
+  if (name === 'yarn') {
+    const { YarnFramework } = await import('../../mapreduce/client/yarn-framework.ts');
+    return new YarnFramework(fileSystems);
+  }
   return (await import('../../mapreduce/client/tracker-client.ts')).connectToJobTracker(fileSystems.context);
 }

@@ -1,9 +1,13 @@
 // The entry point of dist/runtime.mjs, which workers start as a task process or an ApplicationMaster.
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Configuration } from '../../common/config/configuration.ts';
 import { messageOf } from '../../common/errors.ts';
+import { silentLogger } from '../../common/logging.ts';
 import { systemPlatform } from '../../common/platform/system-platform.ts';
 import { explainFailure } from '../../mapreduce/client/explain-failure.ts';
+import { decodeStored, type StagedJob } from '../../mapreduce/history/job-journal.ts';
+import { STAGED_JOB_LINK } from '../../mapreduce/hosts/appmaster/launch-context.ts';
 import { BUNDLE_NAME } from '../../mapreduce/hosts/job-description.ts';
 import { openFileSystems } from '../file-systems.ts';
 import { loadBuiltIn, loadBundle } from './programs.ts';
@@ -20,9 +24,18 @@ async function runTasks(): Promise<void> {
   });
 }
 
+async function runMaster(): Promise<void> {
+  const { runAppMaster } = await import('../../mapreduce/hosts/appmaster/app-master.ts');
+  const staged = decodeStored<StagedJob>(readFileSync(STAGED_JOB_LINK), STAGED_JOB_LINK);
+  const write = (level: string) => (message: string, cause?: unknown) =>
+    console.error(new Date().toISOString(), level, message, ...(cause ? [cause] : []));
+  const log = { ...silentLogger, info: write('INFO'), warn: write('WARN'), error: write('ERROR') };
+  await runAppMaster({ staged, fileSystems, log, environment: process.env });
+}
+
 // The user's code may have left timers or sockets behind, so the process does not wait to fall idle.
 try {
-  await runTasks();
+  await (process.argv[2] === 'master' ? runMaster() : runTasks());
   process.exit(0);
 } catch (error) {
   process.stderr.write(`${messageOf(error)}\n`);

@@ -66,6 +66,10 @@ export class ClientConnection {
     else this.write(call);
   }
 
+  flush(): void {
+    this.connection?.stream.uncork();
+  }
+
   forget(callId: number): void {
     this.waiting.delete(callId);
   }

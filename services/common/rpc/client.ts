@@ -127,6 +127,7 @@ export class RpcClient {
       });
       signal?.addEventListener('abort', abort);
       connection.send(request.callId, retryCount, request.messages, settle);
+      if (options.immediate) connection.flush();
     });
   }
 

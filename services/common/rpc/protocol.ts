@@ -48,6 +48,8 @@ export interface CallOptions {
   readonly signal?: AbortSignal;
   /** Replaces the client's own limit, as a long poll needs. */
   readonly timeoutMs?: number;
+  /** Leaves now and not with the turn's other calls, for a caller that is about to hold the thread. */
+  readonly immediate?: boolean;
 }
 
 /** The server's side of a protocol. A thrown `HadoopError` reaches the caller under its class name. */

@@ -6,10 +6,9 @@ import { fileNotFound, illegalArgument } from '../../common/errors.ts';
 import type { FileStatus, FileSystem } from '../../common/fs/file-system.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { glob, isGlob } from '../../common/fs/glob.ts';
-import { baseName, childPath, parentPath, parsePath } from '../../common/fs/path.ts';
+import { baseName, childPath, parsePath } from '../../common/fs/path.ts';
 import { cacheArchives, cacheFiles } from '../api/settings.ts';
 import type { JobFile } from '../hosts/job-description.ts';
-import { stagingRoot } from '../hosts/settings.ts';
 
 /** What `-files` and `-archives` name. Unlike those of the cache's own keys, these paths are local by default. */
 export const shippedFiles = listSetting('tmpfiles', '');
@@ -69,13 +68,6 @@ const uriOf = ({ fs, status }: FoundFile): string => fs.uri + status.path;
 export function describeFile(file: FoundFile): JobFile {
   const { linkName, type, status } = file;
   return { linkName, type, uri: uriOf(file), timestamp: status.modificationTime, size: status.length };
-}
-
-/** The URI of a user's `.staging` directory. */
-export async function stagingArea(fileSystems: FileSystems, user: string): Promise<string> {
-  const { fs } = await fileSystems.resolve('/');
-  const root = fileSystems.context.conf.get(stagingRoot) ?? parentPath(fs.homeDirectory);
-  return fileSystems.qualify(childPath(root, `${user}/.staging`));
 }
 
 /** Copies a file that only the client can read to `directory`, where every node can. */

@@ -5,11 +5,12 @@ import { childPath } from '../../common/fs/path.ts';
 import type { Job } from '../api/job.ts';
 import { cacheArchives, cacheFiles, jobId, jobName } from '../api/settings.ts';
 import { policyOf } from '../coordinator/settings.ts';
-import { BUNDLE_NAME, removeStaging, type JobDescription, type JobFile } from '../hosts/job-description.ts';
+import { BUNDLE_NAME, type JobDescription, type JobFile } from '../hosts/job-description.ts';
 import { maxTasks, queueName, taskMemoryMb } from '../hosts/settings.ts';
+import { removeStaging, stagingArea } from '../hosts/staging.ts';
 import { planJob } from '../task/plan-job.ts';
 import type { Framework } from './framework.ts';
-import { describeFile, findCacheFiles, findFiles, stagingArea, upload } from './job-files.ts';
+import { describeFile, findCacheFiles, findFiles, upload } from './job-files.ts';
 import type { Program } from './program.ts';
 
 export interface Submitter {
@@ -85,7 +86,7 @@ export async function submitJob(
     return description;
   } catch (error) {
     await Promise.allSettled(shipping);
-    await Promise.allSettled([removeStaging({ stagingDirectory }, fileSystems)]);
+    await Promise.allSettled([removeStaging(stagingDirectory, fileSystems)]);
     throw error;
   }
 }

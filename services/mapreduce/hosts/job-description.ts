@@ -46,12 +46,3 @@ export function fileSystemsFor(job: Pick<JobDescription, 'conf' | 'user'>, base:
 export function configurationOf({ conf }: Pick<JobDescription, 'conf'>): Configuration {
   return new Configuration(Object.fromEntries(conf));
 }
-
-export async function removeStaging(
-  { stagingDirectory }: Pick<JobDescription, 'stagingDirectory'>,
-  fileSystems: FileSystems,
-): Promise<void> {
-  if (stagingDirectory === undefined) return;
-  const { fs, path } = await fileSystems.resolve(stagingDirectory);
-  await fs.delete(path, { recursive: true });
-}

@@ -30,7 +30,7 @@ export const masterMemory = integerSetting('yarn.app.mapreduce.am.resource.mb', 
 /** How long a client waits for a master that has gone away. */
 export const masterWait = durationSetting('tusker.job.master.wait', '60s', 'ms');
 /** The program that runs JavaScript on the workers of a YARN cluster. */
-export const nodeCommand = textSetting('tusker.job.node.command', '${TUSKER_NODE:-node}');
+export const nodeCommand = textSetting('tusker.job.node.command', 'node');
 
 const mapMemory = integerSetting('mapreduce.map.memory.mb', -1);
 const reduceMemory = integerSetting('mapreduce.reduce.memory.mb', -1);

@@ -9,9 +9,11 @@ export class Demand {
   private readonly asks = new Map<number, MasterAsk>();
   private readonly untold = new Set<number>();
   private readonly toldHosts = new Map<number, string[]>();
+  private avoided: readonly string[] = [];
+  private toldAvoided: readonly string[] = [];
 
   get hasChanged(): boolean {
-    return this.untold.size > 0;
+    return this.untold.size > 0 || this.avoided.join() !== this.toldAvoided.join();
   }
 
   set(ask: MasterAsk): void {
@@ -26,8 +28,22 @@ export class Demand {
     if (ask) this.set({ ...ask, count: Math.max(0, ask.count - 1) });
   }
 
+  avoid(hosts: readonly string[]): void {
+    this.avoided = hosts;
+  }
+
   retell(): void {
+    this.toldAvoided = [];
     for (const priority of this.asks.keys()) this.untold.add(priority);
+  }
+
+  takeBlacklist(): { added: string[]; removed: string[] } {
+    const [before, now] = [this.toldAvoided, this.avoided];
+    this.toldAvoided = now;
+    return {
+      added: now.filter((host) => !before.includes(host)),
+      removed: before.filter((host) => !now.includes(host)),
+    };
   }
 
   takeRequests(): InputOf<typeof ResourceRequest>[] {

@@ -93,6 +93,12 @@ export class MasterSession {
     this.changed.notify();
   }
 
+  /** Replaces the hosts on which no container is wanted. */
+  avoid(hosts: readonly string[]): void {
+    this.demand.avoid(hosts);
+    this.changed.notify();
+  }
+
   /** Gives back a container, started or not. */
   release(containerId: string): void {
     this.releases.add(containerId);
@@ -148,7 +154,8 @@ export class MasterSession {
     const releases = [...this.releases];
     const response = await this.registered(() => {
       const { responseId, progress } = this;
-      return this.rpc.allocate({ asks: this.demand.takeRequests(), releases, responseId, progress });
+      const [asks, blacklist] = [this.demand.takeRequests(), this.demand.takeBlacklist()];
+      return this.rpc.allocate({ asks, blacklist, releases, responseId, progress });
     });
     this.responseId = response.responseId;
     for (const id of releases) this.releases.delete(id);

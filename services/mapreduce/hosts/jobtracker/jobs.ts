@@ -10,12 +10,13 @@ import {
   type JobUpdate,
 } from '../../history/job-record.ts';
 import type { ActiveJob, JobStore } from '../../history/job-store.ts';
-import { fileSystemsFor, removeStaging, type JobDescription } from '../job-description.ts';
-import { concludeJob, failedBeforeStart } from '../master/conclusion.ts';
+import { fileSystemsFor, type JobDescription } from '../job-description.ts';
+import { concludeJob, unfinishedRecord } from '../master/conclusion.ts';
 import type { JobMaster } from '../master/job-master.ts';
 import { LONG_POLL_MS, unknownJob } from '../protocols.ts';
 import { historyAge, maxActiveJobs, maxTasks } from '../settings.ts';
 import type { SlotPool } from '../slot-pool.ts';
+import { removeStaging } from '../staging.ts';
 
 const LISTED_HISTORY = 1000;
 
@@ -108,7 +109,7 @@ export class Jobs {
     try {
       if (!outcome) return this.follow(job, fileSystems, this.addMaster(active, fileSystems).run());
     } catch (error) {
-      outcome = failedBeforeStart(job, `The job cannot be resumed: ${messageOf(error)}`);
+      outcome = unfinishedRecord(job, { state: 'FAILED', diagnostics: `Cannot resume: ${messageOf(error)}` });
     }
     this.concluding.set(job.id, { ...outcome, state: 'RUNNING' });
     this.follow(job, fileSystems, concludeJob(outcome, fileSystems, log));
@@ -123,7 +124,7 @@ export class Jobs {
     const { conf, platform, log, halt } = this.context;
     const retire = async (record: JobRecord): Promise<void> => {
       if (this.isStopped) return;
-      await removeStaging(job, fileSystems).catch((error: unknown) =>
+      await removeStaging(job.stagingDirectory, fileSystems).catch((error: unknown) =>
         log.warn(`Cannot remove ${job.stagingDirectory}`, error),
       );
       this.store.finish(record, platform.clock.wallTime() - conf.get(historyAge));

@@ -2,6 +2,7 @@ import { messageOf } from '../../../common/errors.ts';
 import type { FileSystems } from '../../../common/fs/file-systems.ts';
 import type { Logger } from '../../../common/logging.ts';
 import { sleep } from '../../../common/platform/clock.ts';
+import type { Outcome } from '../../coordinator/model.ts';
 import type { JobRecord } from '../../history/job-record.ts';
 import { abortJob, commitJob } from '../../task/committer.ts';
 import type { JobDescription } from '../job-description.ts';
@@ -47,11 +48,11 @@ export async function concludeJob(
   return { ...record, finishedAt: platform.clock.wallTime() };
 }
 
-export function failedBeforeStart(job: JobDescription, diagnostics: string): JobRecord {
+/** The record of a job that no master saw to its end. */
+export function unfinishedRecord(job: JobDescription, outcome: Outcome): JobRecord {
   const { id, name, user, queue, submittedAt, splits, reduces } = job;
   return {
-    ...{ id, name, user, queue, submittedAt, diagnostics },
-    state: 'FAILED',
+    ...{ id, name, user, queue, submittedAt, ...outcome },
     tasks: { map: splits.length, reduce: reduces },
     progress: { map: 0, reduce: 0 },
     failures: [],

@@ -1,0 +1,64 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { succeed, useCluster } from '../../support/cluster.ts';
+import { applicationCaches, jobContract } from './contract.ts';
+import { counter, workspace } from './harness.ts';
+
+const cluster = useCluster({ framework: 'yarn' });
+
+jobContract(cluster, 'yarn');
+
+/** The one ApplicationMaster among the children of this cluster's NodeManagers. */
+async function masterPid() {
+  const workers = (await cluster.daemons())
+    .filter(({ role }) => role === 'nodemanager')
+    .map(({ pid }) => pid);
+  const table = execFileSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'args='], { encoding: 'utf8' });
+  const masters = [...table.matchAll(/^ *(\d+) +(\d+) .*runtime\.mjs master$/gm)];
+  return Number(masters.find(([, , parent]) => workers.includes(Number(parent)))[1]);
+}
+
+const tidy = (space, outputs) =>
+  space.expectNothingLeft({ outputs, workerDirectories: applicationCaches(cluster) });
+
+test('a job survives kill -9 of its ApplicationMaster', async () => {
+  const space = await workspace(cluster);
+  const client = space.submit('trouble.ts', { 'mapreduce.job.reduces': 2, 'trouble.r_000001_0': 'wait' });
+  await space.started('r_000001_0');
+  process.kill(await masterPid(), 'SIGKILL');
+  const result = await client.ended;
+  await space.expectOutput(result);
+  expect(space.attempts()).toContain('r_000001_1000');
+  expect(counter(result, 'tasks')).toBe(5);
+  await tidy(space);
+});
+
+test("when YARN kills the application, the client removes the job's files", async () => {
+  const space = await workspace(cluster);
+  const client = space.submit('trouble.ts', { 'trouble.r_000000': 'wait' });
+  const { job } = await space.started('r_000000_0');
+  await succeed(cluster.run(['yarn', 'application', '-kill', job.replace('job', 'application')]));
+  const { code, stderr } = await client.ended;
+  expect(code).toBe(1);
+  expect(stderr).toContain('failed with state KILLED');
+  await tidy(space, []);
+});
+
+test('a task that can never fit fails the job at once', async () => {
+  const space = await workspace(cluster);
+  const { code, stderr } = await space.submit('wordcount.ts', { 'mapreduce.map.memory.mb': 900_000 }).ended;
+  expect(code).toBe(1);
+  expect(stderr).toContain('can never fit');
+  await tidy(space, []);
+});
+
+test('a job rides out a restart of the ResourceManager', async () => {
+  const space = await workspace(cluster);
+  const client = space.submit('trouble.ts', { 'trouble.m_000000': 'wait' });
+  await space.started('m_000000_0');
+  await cluster.kill('resourcemanager');
+  await cluster.restart('resourcemanager');
+  space.go();
+  await space.expectOutput(await client.ended);
+  await tidy(space);
+});
