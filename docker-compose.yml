@@ -11,10 +11,13 @@ x-tusker: &common1
   environment:
     TUSKER_SETTINGS: |
       fs.defaultFS=hdfs://cj.storm:9000
-      mapreduce.framework.name=classic
+      mapreduce.framework.name=yarn
       dfs.namenode.secondary.http-address=cj.storm:50090
-      mapreduce.jobtracker.address=cj.storm:9001
-      mapreduce.jobtracker.http.address=cj.storm:50030
+      yarn.resourcemanager.address=cj.storm:8032
+      yarn.resourcemanager.scheduler.address=cj.storm:8030
+      yarn.resourcemanager.resource-tracker.address=cj.storm:8031
+      yarn.resourcemanager.webapp.address=cj.storm:8088
+      mapreduce.jobhistory.address=cj.storm:10020
       tusker.bind.host=0.0.0.0
       tusker.node.address=$${host.name}
       hadoop.tmp.dir=/data
@@ -47,9 +50,11 @@ services:
       - 127.0.0.1:${TUSKER_PORT_9870:-9870}:9872
       - 127.0.0.1:${TUSKER_PORT_50070:-50070}:9872
       - 127.0.0.1:${TUSKER_PORT_50090:-50090}:50090
-      - 127.0.0.1:${TUSKER_PORT_9001:-9001}:9001
-      - 127.0.0.1:${TUSKER_PORT_50030:-50030}:50030
-      - 127.0.0.1:${TUSKER_PORT_8088:-8088}:50030
+      - 127.0.0.1:${TUSKER_PORT_8032:-8032}:8032
+      - 127.0.0.1:${TUSKER_PORT_9001:-9001}:8032
+      - 127.0.0.1:${TUSKER_PORT_8088:-8088}:8088
+      - 127.0.0.1:${TUSKER_PORT_50030:-50030}:8088
+      - 127.0.0.1:${TUSKER_PORT_10020:-10020}:10020
     volumes:
       - ./conf:/conf:ro
       - home:/home/hadoop
@@ -87,18 +92,29 @@ services:
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready secondarynamenode
-  cj-jobtracker:
+  cj-resourcemanager:
     <<: *common1
     network_mode: service:cj
     pid: service:cj
-    command: mapred jobtracker
+    command: yarn resourcemanager
     volumes:
       - ./conf:/conf:ro
       - cj-logs:/opt/hadoop/logs
-      - cj-jobtracker:/data/mapred
+      - cj-resourcemanager:/data/yarn
     healthcheck:
       <<: *common2
-      test: test -e /dev/shm/tusker-ready || tusker container ready jobtracker
+      test: test -e /dev/shm/tusker-ready || tusker container ready resourcemanager
+  cj-historyserver:
+    <<: *common1
+    network_mode: service:cj
+    pid: service:cj
+    command: mapred historyserver
+    volumes:
+      - ./conf:/conf:ro
+      - cj-logs:/opt/hadoop/logs
+    healthcheck:
+      <<: *common2
+      test: test -e /dev/shm/tusker-ready || tusker container ready historyserver
   user1:
     <<: *common1
     hostname: user1.storm
@@ -111,7 +127,9 @@ services:
       - 127.0.0.1:${TUSKER_PORT_9866:-9866}:9866
       - 127.0.0.1:${TUSKER_PORT_9867:-9867}:9867
       - 127.0.0.1:${TUSKER_PORT_9864:-9864}:9864
-      - 127.0.0.1:${TUSKER_PORT_50060:-50060}:50060
+      - 127.0.0.1:${TUSKER_PORT_8041:-8041}:8041
+      - 127.0.0.1:${TUSKER_PORT_8042:-8042}:8042
+      - 127.0.0.1:${TUSKER_PORT_50060:-50060}:8042
     volumes:
       - ./conf:/conf:ro
       - user1-logs:/opt/hadoop/logs
@@ -136,18 +154,18 @@ services:
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready datanode
-  user1-tasktracker:
+  user1-nodemanager:
     <<: *common1
     network_mode: service:user1
     pid: service:user1
-    command: mapred tasktracker
+    command: yarn nodemanager
     volumes:
       - ./conf:/conf:ro
       - user1-logs:/opt/hadoop/logs
-      - user1-tasktracker:/data/mapred
+      - user1-nodemanager:/data/yarn
     healthcheck:
       <<: *common2
-      test: test -e /dev/shm/tusker-ready || tusker container ready tasktracker
+      test: test -e /dev/shm/tusker-ready || tusker container ready nodemanager
   user2:
     <<: *common1
     hostname: user2.storm
@@ -160,7 +178,8 @@ services:
       - 127.0.0.1:${TUSKER_PORT_9966:-9966}:9866
       - 127.0.0.1:${TUSKER_PORT_9967:-9967}:9867
       - 127.0.0.1:${TUSKER_PORT_9964:-9964}:9864
-      - 127.0.0.1:${TUSKER_PORT_50160:-50160}:50060
+      - 127.0.0.1:${TUSKER_PORT_8141:-8141}:8041
+      - 127.0.0.1:${TUSKER_PORT_8142:-8142}:8042
     volumes:
       - ./conf:/conf:ro
       - user2-logs:/opt/hadoop/logs
@@ -185,18 +204,18 @@ services:
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready datanode
-  user2-tasktracker:
+  user2-nodemanager:
     <<: *common1
     network_mode: service:user2
     pid: service:user2
-    command: mapred tasktracker
+    command: yarn nodemanager
     volumes:
       - ./conf:/conf:ro
       - user2-logs:/opt/hadoop/logs
-      - user2-tasktracker:/data/mapred
+      - user2-nodemanager:/data/yarn
     healthcheck:
       <<: *common2
-      test: test -e /dev/shm/tusker-ready || tusker container ready tasktracker
+      test: test -e /dev/shm/tusker-ready || tusker container ready nodemanager
   shared-folder:
     <<: *common1
     user: root
@@ -210,10 +229,10 @@ volumes:
   cj-logs:
   cj-namenode:
   cj-secondarynamenode:
-  cj-jobtracker:
+  cj-resourcemanager:
   user1-logs:
   user1-datanode:
-  user1-tasktracker:
+  user1-nodemanager:
   user2-logs:
   user2-datanode:
-  user2-tasktracker:
+  user2-nodemanager:

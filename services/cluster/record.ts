@@ -36,7 +36,7 @@ export function readRecord(directory: string): ClusterRecord {
   try {
     const record = JSON.parse(readFileSync(path, 'utf8')) as ClusterRecord;
     if (record.version === RECORD_VERSION) return record;
-    throw new Error(`this release reads version ${RECORD_VERSION}, not ${String(record.version)}`);
+    throw new Error(`this release reads version ${RECORD_VERSION}, not ${JSON.stringify(record.version)}`);
   } catch (cause) {
     throw illegalArgument(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }

@@ -8,7 +8,7 @@ export const FRAMEWORKS = ['classic', 'yarn', 'none'] as const;
 /** What runs jobs: a JobTracker, YARN, or with `none` only the client itself. */
 export type Framework = (typeof FRAMEWORKS)[number];
 
-export const DEFAULT_FRAMEWORK: Framework = 'classic';
+export const DEFAULT_FRAMEWORK: Framework = 'yarn';
 
 const MAX_WORKERS = 100;
 const MAX_NAME_NODES = 10;
