@@ -87,13 +87,9 @@ test('each hflush and hsync is visible to another client', async () => {
 
 test('appends continue a chunk, a block and a file', async () => {
   await tell(`create /appended 2 ${MIB}`, 'close /appended');
-  for (const length of [10, 20, 20, 1000, MIB, MIB + 700]) {
-    await tell(
-      'append /appended',
-      `writeTo /appended ${length - 5 * Number(length !== 20)}`,
-      'hflush /appended',
-    );
-    await tell(`writeTo /appended ${length}`, 'close /appended');
+  for (const length of [10, 20, 1000, MIB, MIB + 700]) {
+    await tell('append /appended', `writeTo /appended ${length - 5}`, 'hflush /appended');
+    await tell(`writeTo /appended ${length}`, 'close /appended', 'append /appended', 'close /appended');
     await expectJavaToRead('/appended', length);
   }
 });
@@ -142,18 +138,18 @@ test('a flipped byte is never served, and is repaired', async () => {
 });
 
 test.for([
-  { replication: 2, place: 0 },
-  { replication: 2, place: 1 },
-  { replication: 3, place: 0 },
-  { replication: 3, place: 1 },
-  { replication: 3, place: 2 },
-])('a writer carries on when node $place of its $replication is killed', async ({ replication, place }) => {
+  [1, 2],
+  [2, 2],
+  [1, 3],
+  [2, 3],
+  [3, 3],
+])('a writer carries on when node %i of its %i is killed', async ([place, replication]) => {
   const path = `/killed-${replication}-${place}`;
   await tell(`create ${path} ${replication} ${8 * MIB}`, `writeTo ${path} ${MIB}`);
   const uuid = await eventually(async () => {
     const uuids = (await java.ask(`pipeline ${path}`)).split(' ');
     expect(uuids).toHaveLength(replication);
-    return uuids[place];
+    return uuids[place - 1];
   });
   await kill((await liveNodes()).find((id) => id.datanodeUuid === uuid).nodeName);
   await tell(`writeTo ${path} ${bytes.length}`, `close ${path}`);

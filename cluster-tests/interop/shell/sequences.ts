@@ -162,3 +162,45 @@ export function commandSequence(seed, length) {
   }
   return steps;
 }
+
+/** Each line is the tool, after `USER:` for anyone but the superuser, and its arguments. */
+export const ADMINISTRATION = `
+  fs -mkdir /lab/names /lab/space
+  dfsadmin -setQuota 2 /lab/names
+  fs -touchz /lab/names/a /lab/names/b
+  fs -count -q -v /lab/names
+  dfsadmin -clrQuota /lab/names
+  fs -touchz /lab/names/b
+  dfsadmin -setSpaceQuota 9k /lab/space
+  fs -put LOCAL/medium /lab/space/fits
+  fs -put LOCAL/medium /lab/space/too-much
+  fs -count -q -h /lab/space
+  dfsadmin -clrSpaceQuota /lab/space
+  dfsadmin -setQuota 5 /lab/space/fits
+  dfsadmin -setQuota 5 /lab/none
+  alice:dfsadmin -setQuota 5 /lab/space
+  alice:dfsadmin -safemode enter
+  dfsadmin -saveNamespace
+  dfsadmin -safemode enter
+  dfsadmin -safemode get
+  fs -mkdir /lab/frozen
+  fs -cat /lab/space/fits
+  dfsadmin -saveNamespace
+  dfsadmin -safemode leave
+  dfsadmin -safemode wait
+  dfsadmin -refreshNodes
+  dfsadmin -listOpenFiles
+  alice:fs -put LOCAL/small doomed
+  alice:fs -rm doomed
+  alice:fs -ls -R .Trash
+  alice:fs -expunge
+  alice:fs -ls -R .Trash
+  alice:fs -expunge -immediate
+  alice:fs -ls -R .Trash`
+  .trim()
+  .split(/\n\s*/)
+  .map((line) => {
+    const [who, ...args] = line.split(' ');
+    const [tool, user] = who.split(':').reverse();
+    return { tool, user, args };
+  });

@@ -86,7 +86,9 @@ export class DataClient {
     const { status, block } = await namenode.append({ path, clientName, flags });
     if (!status) throw ioError(`The NameNode gave no status for ${path}`);
     const file = new OpenFile(this.session, { path, clientName, fileId: status.fileId });
-    return this.track(new HdfsFileWriter(this.session, file, this.checksums, status.blockSize, block));
+    // A stock NameNode names the last block even when a new one is to follow it.
+    const start = { previous: block?.block, reopened: newBlock ? undefined : block };
+    return this.track(new HdfsFileWriter(this.session, file, this.checksums, status.blockSize, start));
   }
 
   async close(): Promise<void> {

@@ -22,6 +22,8 @@ export class HdfsFileWriter extends Writable implements FileWriter {
   private readonly syncsOnClose: boolean;
   private block: BlockWriter | undefined;
   private previous: ExtendedBlock | undefined;
+  /** The last block of a file that is appended to, while it has room. */
+  private reopened: LocatedBlock | undefined;
   /** Where in its block the packet that is being filled begins. */
   private packetOffset: number;
   private buffer: Buffer | undefined;
@@ -33,14 +35,14 @@ export class HdfsFileWriter extends Writable implements FileWriter {
     file: OpenFile,
     checksums: Checksums,
     private readonly blockSize: number,
-    /** The last block of a file that is appended to, while it has room. */
-    private reopened?: LocatedBlock,
+    { previous, reopened }: { previous?: ExtendedBlock; reopened?: LocatedBlock } = {},
   ) {
     super({ highWaterMark: PACKET_BYTES });
     this.parts = { session, file, checksums };
     this.syncsOnClose = session.context.conf.get(syncOnClose);
     this.packetOffset = reopened?.block.numBytes ?? 0;
-    this.previous = reopened?.block;
+    this.previous = previous;
+    this.reopened = reopened;
   }
 
   hflush(): Promise<void> {

@@ -27,9 +27,8 @@ export async function blocksOf(fs: DistributedFileSystem, path: string) {
 
 /** A block's files under a data directory, or else in its quarantine. They are absent if it has neither. */
 export function replicaFiles(dataDirectory: string, blockId: number): { data?: string; meta?: string } {
-  const paths = readdirSync(dataDirectory, { recursive: true, encoding: 'utf8' }).map((name) =>
-    join(dataDirectory, name),
-  );
+  const names = readdirSync(dataDirectory, { recursive: true, encoding: 'utf8' }).sort();
+  const paths = names.map((name) => join(dataDirectory, name));
   return {
     data: paths.find((path) => path.endsWith(`/blk_${blockId}`)),
     meta: paths.find((path) => path.includes(`/blk_${blockId}_`)),

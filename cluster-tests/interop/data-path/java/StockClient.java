@@ -83,7 +83,7 @@ public class StockClient {
           FileChecksum sum = words.length > 3
               ? other.getFileChecksum(path, Long.parseLong(words[3]))
               : other.getFileChecksum(path);
-          return sum.getAlgorithmName() + " " + HexFormat.of().formatHex(sum.getBytes());
+          return sum.getAlgorithmName() + " " + HexFormat.of().formatHex(sum.getBytes(), 0, sum.getLength());
         default:
           byte[] bytes = other.open(path).readAllBytes();
           return bytes.length + " bytes, MD5 " + HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(bytes));
