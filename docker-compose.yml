@@ -158,6 +158,7 @@ services:
     <<: *common1
     network_mode: service:user1
     pid: service:user1
+    user: yarn
     command: yarn nodemanager
     volumes:
       - ./conf:/conf:ro
@@ -208,6 +209,7 @@ services:
     <<: *common1
     network_mode: service:user2
     pid: service:user2
+    user: yarn
     command: yarn nodemanager
     volumes:
       - ./conf:/conf:ro

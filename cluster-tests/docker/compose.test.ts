@@ -1,7 +1,7 @@
 /** One class's day on the shipped Compose file. The tests run in order, on one cluster. */
 import { randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { hadoopClasspath, python } from '../interop/support/peers.ts';
 import { succeed } from '../support/cluster.ts';
@@ -23,6 +23,19 @@ beforeAll(async () => {
 });
 afterAll(project.remove);
 
+/** Counts the blocks, images and edits in reach, also through the other processes of the host. */
+async function expectTasksSeeNoStorage({ dir, on }, master, worker) {
+  const search = `find /data /proc/*/root/data /proc/*/fd/ -name 'blk_*' -o -name 'fsimage_*' -o -lname '*/dfs/*' 2>/dev/null | wc -l`;
+  writeFileSync(join(dir, 'shared/search.sh'), `#!/bin/sh\n${search}\n`);
+  const job = `
+    echo line | hadoop fs -put - one-line
+    mapred streaming -D mapreduce.job.maps=1 -files shared/search.sh -input one-line -output seen \\
+      -mapper 'sh search.sh' -numReduceTasks 0 >&2
+    hadoop fs -cat 'seen/part-*'`;
+  expect(await on(master, job)).toBe('0\t\n');
+  expect(Number(await on(worker, `set +o pipefail; ${search}`))).toBeGreaterThan(0);
+}
+
 test('healthy means writable with both workers, and the host shares a folder with the shell', async () => {
   writeFileSync(shared('data'), data);
   await on(
@@ -33,11 +46,15 @@ test('healthy means writable with both workers, and the host shares a folder wit
   expect(await on('user2', "find /data -name 'blk_*.meta' | wc -l")).toBe('3\n');
 });
 
-test('nothing runs as root, and every port is on loopback', async () => {
+test('nothing runs as root or holds the Docker socket, and every port is on loopback', async () => {
   const containers = JSON.parse(
     await succeed(docker(['inspect', ...(await compose('ps', '-q')).trim().split('\n')])),
   );
-  expect(new Set(containers.map(({ Config }) => Config.User))).toEqual(new Set(['hadoop']));
+  expect(new Set(containers.map(({ Config }) => Config.User))).toEqual(new Set(['hadoop', 'yarn']));
+  const folders = containers.flatMap(({ Mounts }) => Mounts.filter(({ Type }) => Type === 'bind'));
+  expect(new Set(folders.map(({ Source }) => relative(project.dir, Source)))).toEqual(
+    new Set(['conf', 'shared']),
+  );
   const bindings = containers.flatMap(({ HostConfig }) =>
     Object.values(HostConfig.PortBindings ?? {}).flat(),
   );
@@ -83,6 +100,10 @@ test('Streaming finds python and python3 on the workers', async () => {
       -mapper 'python -c "for line in open(0): print(1)"' -reducer 'python3 -c "print(len(list(open(0))))"' >&2
     hadoop fs -cat '/lines/part-*'`;
   expect(await on('cj', script)).toBe('3\t\n');
+});
+
+test('a task sees no block file, though the shell of its host does', async () => {
+  await expectTasksSeeNoStorage(project, 'cj', 'user1');
 });
 
 test('stock clients on the host move data through the moved ports alone, under any login name', async () => {
@@ -132,6 +153,7 @@ test('a second cluster runs beside it, from other host lists, with a JobTracker'
   const script = `echo b a b | hadoop fs -put - in; tusker example wordcount in out >&2; hadoop fs -cat 'out/part-*'`;
   expect(await other.on('solo', script)).toBe('a\t1\nb\t2\n');
   expect(await (await fetch(`http://localhost:${otherPorts[50030]}/`)).text()).toContain('JobTracker');
+  await expectTasksSeeNoStorage(other, 'solo', 'solo');
   expect((await other.tryOn('solo', 'hadoop fs -test -e /data')).code).toBe(1);
 });
 

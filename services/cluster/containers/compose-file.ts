@@ -73,11 +73,12 @@ export function composeFile(topology: Topology, checkout: string): string {
       volumes: [conf, ...(isShell ? ['home:/home/hadoop', SHARED_FOLDER] : []), ...host.volumes],
       healthcheck: healthcheck(),
     };
-    for (const { name, daemon, command, volumes } of host.daemons) {
+    for (const { name, daemon, command, user, volumes } of host.daemons) {
       services[name] = {
         '<<': common,
         network_mode: `service:${host.name}`,
         pid: `service:${host.name}`,
+        user,
         command: command.join(' ').replaceAll(' -D', '\n-D'),
         volumes: [conf, ...volumes],
         healthcheck: healthcheck(daemon.role),

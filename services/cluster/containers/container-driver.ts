@@ -128,11 +128,12 @@ export class ContainerDriver implements Driver {
 
   private async startDaemon(
     host: HostContainer,
-    { name, daemon, command, volumes }: DaemonContainer,
+    { name, daemon, command, user, volumes }: DaemonContainer,
   ): Promise<void> {
     const joined = `container:${this.fullName(host.name)}`;
     await this.replaceContainer(name, volumes, {
       Cmd: [...command],
+      User: user,
       HostConfig: { NetworkMode: joined, PidMode: joined },
     });
     const poll = `until : 2>/dev/null </dev/tcp/${LOOPBACK}/${PORTS[daemon.role][0].standard}; do sleep 0.05; done`;

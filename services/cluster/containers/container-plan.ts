@@ -35,6 +35,9 @@ const CONTAINER_SETTINGS: Settings = {
   'dfs.datanode.data.dir': '/data/dfs/data',
 };
 
+/** These run tasks. As another user, they cannot reach their neighbours' files through the shared /proc. */
+const USERS: Partial<Record<Role, string>> = { tasktracker: 'yarn', nodemanager: 'yarn' };
+
 /** Ports that only daemons dial. */
 const UNPUBLISHED = ['scheduler', 'tracker', 'shuffle'];
 
@@ -48,6 +51,8 @@ export interface DaemonContainer {
   readonly name: string;
   readonly daemon: Placement;
   readonly command: readonly string[];
+  /** The image's own, if absent. */
+  readonly user?: string;
   /** As `VOLUME:PATH`. */
   readonly volumes: readonly string[];
 }
@@ -94,6 +99,7 @@ export function planContainers(topology: Topology, publishedPort: PublishedPort)
       daemons: daemons.map((daemon) => ({
         name: serviceName(daemon),
         daemon,
+        user: USERS[daemon.role],
         command: [
           ROLES[daemon.role].program,
           daemon.role,
