@@ -19,6 +19,7 @@ x-tusker: &common1
       yarn.resourcemanager.webapp.address=cj.storm:8088
       mapreduce.jobhistory.address=cj.storm:10020
       tusker.bind.host=0.0.0.0
+      tusker.allowed.clients=own-networks,192.168.65.0/24
       tusker.node.address=$${host.name}
       hadoop.tmp.dir=/data
       dfs.namenode.name.dir=/data/dfs/name

@@ -87,7 +87,7 @@ test('nothing listens on the network until the user asks for it', async () => {
 test('Hadoop 1: start-all.sh reaches the hosts in masters and slaves', async () => {
   await on(
     'cj',
-    `${writeSite('core-site.xml', { ...CORE_SITE, 'tusker.bind.host': '0.0.0.0' })}
+    `${writeSite('core-site.xml', { ...CORE_SITE, 'tusker.bind.host': '0.0.0.0', 'tusker.allowed.clients': 'own-networks' })}
     ssh-keyscan user1.storm user2.storm >>.ssh/known_hosts
     scp -rp /home/hadoop/hadoop-1.2.1 hadoop@user1.storm:~
     scp -rp /home/hadoop/hadoop-1.2.1 hadoop@user2.storm:~

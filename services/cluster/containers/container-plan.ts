@@ -27,6 +27,8 @@ export const STORAGE: Partial<Record<Role, string>> = {
 /** Pinned, since data that a site file sent elsewhere would vanish with its container. */
 const CONTAINER_SETTINGS: Settings = {
   'tusker.bind.host': '0.0.0.0',
+  // Docker Desktop forwards published ports from the second of these.
+  'tusker.allowed.clients': 'own-networks,192.168.65.0/24',
   'tusker.node.address': '${host.name}',
   'hadoop.tmp.dir': '/data',
   'dfs.namenode.name.dir': '/data/dfs/name',

@@ -20,4 +20,5 @@ test.each([
   [{ host: 'localhost:9870', origin: 'https://other.example' }, 'are not allowed'],
   [{ host: 'localhost:9870', origin: 'null' }, 'are not allowed'],
   [{ host: 'localhost:9870', 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'image' }, 'may not embed'],
+  [{ host: 'localhost:9870', 'sec-fetch-site': 'same-site', 'sec-fetch-dest': 'script' }, 'may not embed'],
 ])('refuses %o', (headers, reason) => expect(refusalFor(headers)).toContain(reason));

@@ -27,7 +27,8 @@ export function foreignRequestGuard(
     }
     if (origin !== undefined && origin !== `http://${host}`)
       return `Requests from ${origin} are not allowed.`;
-    if (site === 'cross-site' && destination !== 'document') return 'Other sites may not embed this.';
+    // Another port of this machine counts as `same-site`, and may serve anybody's page.
+    if (site?.endsWith('-site') && destination !== 'document') return 'Other sites may not embed this.';
     return undefined;
   };
 }

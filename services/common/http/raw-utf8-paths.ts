@@ -1,17 +1,17 @@
 import type { Server } from 'node:http';
+import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
-
-const BAD_REQUEST = 'HTTP/1.1 400 Bad Request\r\nConnection: close\r\n\r\n';
+import { refuseConnection } from './refuse-connection.ts';
 
 /**
  * Hadoop's Java WebHDFS client does not percent-encode non-ASCII paths, and Node's parser refuses them.
  * Such a request has no body, so it is encoded and parsed again, as the last one of its connection.
  */
 export function acceptRawUtf8Paths(server: Server): void {
-  server.on('clientError', (error: Error & { rawPacket?: Buffer }, socket: Duplex) => {
+  server.on('clientError', (error: Error & { rawPacket?: Buffer }, socket: Socket) => {
     const head = error.rawPacket?.toString('latin1') ?? '';
     const [, requestLine, headers] = /^([A-Z]+ [!-~]*[\x80-\xff][^\r]*)\r\n(.*?\r\n)\r\n/s.exec(head) ?? [];
-    if (requestLine === undefined) return void socket.end(BAD_REQUEST, () => socket.destroy());
+    if (requestLine === undefined) return refuseConnection(socket, 400, error.message);
 
     const encoded = requestLine.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
     const replay = new Duplex({
@@ -24,6 +24,6 @@ export function acceptRawUtf8Paths(server: Server): void {
       `${encoded}\r\n${headers.replace(/^Connection:.*\r\n/im, '')}Connection: close\r\n\r\n`,
       'latin1',
     );
-    server.emit('connection', replay);
+    server.emit('connection', Object.assign(replay, { remoteAddress: socket.remoteAddress }));
   });
 }

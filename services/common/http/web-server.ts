@@ -1,29 +1,46 @@
 import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { clientGuard } from '../allowed-clients.ts';
 import { bindHost } from '../config/core-settings.ts';
 import type { DaemonContext } from '../daemon.ts';
 import { bindServer, type Listener } from '../platform/network.ts';
 import { foreignRequestGuard } from './foreign-requests.ts';
 import { acceptRawUtf8Paths } from './raw-utf8-paths.ts';
+import { refuseConnection } from './refuse-connection.ts';
 
 /** Room for HDFS's longest path, percent-encoded. */
 const MAX_HEADER_BYTES = 128 * 1024;
 const IDLE_TIMEOUT_MS = 10 * 60_000;
 
+/** Browsers say where a request comes from only to localhost and HTTPS. These cover the other names. */
+const SAFETY_HEADERS = {
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'X-Content-Type-Options': 'nosniff',
+  'X-Frame-Options': 'SAMEORIGIN',
+};
+
 export function sendText(response: ServerResponse, status: number, text: string): void {
   response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
 }
 
+/** Takes over a connection that asks for a WebSocket. */
+export type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
+
+/** Every web port is opened here, so that none lacks the guards. */
 export function startWebServer(
   { conf, log }: Pick<DaemonContext, 'conf' | 'log'>,
   port: number,
   handler: RequestListener,
+  onUpgrade?: UpgradeListener,
 ): Promise<Listener> {
-  const refusalFor = foreignRequestGuard(conf);
+  const [refuseClient, refuseForeign] = [clientGuard(conf), foreignRequestGuard(conf)];
+  const refusalFor = ({ socket, headers }: IncomingMessage): string | undefined =>
+    refuseClient(socket.remoteAddress ?? '') ?? refuseForeign(headers);
   // An upload may take any time, so only silence ends a request.
   const options = { maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0, noDelay: true };
   const server = createServer(options, (request, response) => {
-    response.setHeader('X-Content-Type-Options', 'nosniff');
-    const refusal = refusalFor(request.headers);
+    for (const [name, value] of Object.entries(SAFETY_HEADERS)) response.setHeader(name, value);
+    const refusal = refusalFor(request);
     if (refusal) return sendText(response, 403, refusal);
     try {
       handler(request, response);
@@ -32,6 +49,14 @@ export function startWebServer(
       response.destroy();
     }
   });
+  if (onUpgrade) {
+    server.on('upgrade', (request, socket, head) => {
+      socket.on('error', () => socket.destroy());
+      const refusal = refusalFor(request);
+      if (refusal) refuseConnection(socket, 403, refusal);
+      else onUpgrade(request, socket, head);
+    });
+  }
   acceptRawUtf8Paths(server);
   server.setTimeout(IDLE_TIMEOUT_MS);
   return bindServer(server, { host: conf.get(bindHost), port });

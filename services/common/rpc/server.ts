@@ -1,6 +1,7 @@
 import type { Address } from '../address.ts';
+import { listenForClients } from '../allowed-clients.ts';
 import type { Configuration } from '../config/configuration.ts';
-import { bindHost, maxRpcRequestBytes } from '../config/core-settings.ts';
+import { maxRpcRequestBytes } from '../config/core-settings.ts';
 import type { Logger } from '../logging.ts';
 import type { Listener } from '../platform/network.ts';
 import type { Platform } from '../platform/platform.ts';
@@ -44,7 +45,7 @@ export class RpcServer {
       maxFrameBytes: conf.get(maxRpcRequestBytes),
       invoke: this.invoke.bind(this),
     };
-    const listener = await platform.network.listen({ host: conf.get(bindHost), port }, (connection) => {
+    const listener = await listenForClients(this.options, port, (connection) => {
       void new ServerConnection(connection, settings).run();
     });
     this.listeners.push(listener);

@@ -1,5 +1,6 @@
 /** The RPC layer for programs of your own: a server in one call, and a proxy in another. */
 import { parseAddress, type Address } from '../address.ts';
+import { allowedClients } from '../allowed-clients.ts';
 import { Configuration } from '../config/configuration.ts';
 import { bindHost } from '../config/core-settings.ts';
 import { systemPlatform } from '../platform/system-platform.ts';
@@ -18,14 +19,15 @@ export interface ServiceConnection<P extends Protocol> {
   close(): void;
 }
 
-/** Serves `protocol` at `host:port`. Port 0 takes any free one. */
+/** Serves `protocol` at `host:port`. Port 0 takes any free one. A host beyond loopback needs `clients`. */
 export async function serveRpc<P extends Protocol>(
   protocol: P,
   handlers: Handlers<P>,
   at: string,
+  { clients = [] }: { readonly clients?: readonly string[] } = {},
 ): Promise<RunningService> {
   const { host, port } = parseAddress(at);
-  const conf = new Configuration().set(bindHost, host);
+  const conf = new Configuration().set(bindHost, host).set(allowedClients, clients.join());
   const server = new RpcServer({ conf, platform: systemPlatform, log: console }).serve(protocol, handlers);
   return { address: await server.listen(port), stop: () => server.close() };
 }

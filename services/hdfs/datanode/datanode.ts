@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Address } from '../../common/address.ts';
-import { bindHost } from '../../common/config/core-settings.ts';
+import { listenForClients } from '../../common/allowed-clients.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
 import type { Listener } from '../../common/platform/network.ts';
 import { RpcServer } from '../../common/rpc/server.ts';
@@ -63,12 +63,12 @@ class RunningDataNode implements DataNode {
 
   async start(infoPort: number): Promise<void> {
     const { parts } = this;
-    const { conf, platform, log, halt } = parts;
+    const { conf, log, halt } = parts;
     const nameNodes = nameNodeLocations(conf);
     const scanner = new Scanner(parts);
     const transfers = (this.transfers = new TransferServer(parts));
-    const dataAddress = { host: conf.get(bindHost), port: conf.get(settings.dataAddress).port };
-    const data = await platform.network.listen(dataAddress, (connection) => transfers.accept(connection));
+    const dataPort = conf.get(settings.dataAddress).port;
+    const data = await listenForClients(parts, dataPort, (connection) => transfers.accept(connection));
     const rpc = this.rpcServer(scanner);
     this.listeners.push(data, rpc);
     const ipc = await rpc.listen(conf.get(settings.ipcAddress).port);
