@@ -13,6 +13,8 @@ const DAYS_KEPT = 30;
 const layout = { type: 'pattern', pattern: '%d{yyyy-MM-dd hh:mm:ss,SSS} %p %c: %m' };
 
 export interface DaemonLog extends Logger {
+  /** Undefined when it goes only to stdout. */
+  readonly file?: string;
   flush(): Promise<void>;
 }
 
@@ -20,8 +22,8 @@ export interface DaemonLog extends Logger {
 export function openDaemonLog(role: Role, conf: Configuration, inBackground: boolean): DaemonLog {
   const directory = process.env.HADOOP_LOG_DIR;
   const appenders: Record<string, Appender> = {};
-  if (directory) {
-    const filename = join(directory, `${logName(role, conf.get(nodeName))}.log`);
+  const filename = directory && join(directory, `${logName(role, conf.get(nodeName))}.log`);
+  if (filename) {
     appenders.file = { type: 'dateFile', filename, numBackups: DAYS_KEPT, mode: 0o644, layout };
   }
   if (!directory || !inBackground) appenders.stdout = { type: 'stdout', layout };
@@ -38,6 +40,7 @@ export function openDaemonLog(role: Role, conf: Configuration, inBackground: boo
     (message: string, cause?: unknown): void =>
       logger.log(level, '%s', message, ...(cause === undefined ? [] : [cause]));
   return {
+    file: filename || undefined,
     debug: at('debug'),
     info: at('info'),
     warn: at('warn'),

@@ -17,11 +17,12 @@ type StorageContext = Pick<DaemonContext, 'conf' | 'platform' | 'log'>;
 async function startWithWeb(context: DaemonContext): Promise<Daemon> {
   const { conf } = context;
   const namenode = await startNameNode(context);
-  const web = await startNameNodeWeb(context, {
+  const ports = {
     rpcPort: namenode.address.port,
     publishedRpcPort: conf.get(publishedRpcPort),
     nameService: ownNameNode(conf).nameService,
-  });
+  };
+  const web = await startNameNodeWeb(context, ports, namenode.beans);
   return { stop: () => web.stop().then(() => namenode.stop()) };
 }
 

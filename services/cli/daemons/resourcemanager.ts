@@ -1,4 +1,4 @@
-import { startWebServer } from '../../common/http/web-server.ts';
+import { startDaemonWeb } from '../../common/http/daemon-web.ts';
 import { startResourceManager } from '../../yarn/resourcemanager/resource-manager.ts';
 import { openStateStore } from '../../yarn/resourcemanager/state-store.ts';
 import { resourceManagerWeb } from '../../yarn/resourcemanager/web.ts';
@@ -8,7 +8,7 @@ import { daemonCommand } from './run-daemon.ts';
 export const command = daemonCommand('resourcemanager', async (context) => {
   const manager = await startResourceManager(context, await openStateStore(context));
   const { port } = context.conf.get(resourceManagerWebAddress);
-  const web = await startWebServer(context, port, resourceManagerWeb(manager.reports));
+  const web = await startDaemonWeb(context, port, resourceManagerWeb(manager.reports));
   return {
     async stop() {
       await web.close();

@@ -27,9 +27,13 @@ export function daemonCommand(role: Role, start: (context: DaemonContext) => Pro
     const { ended, halt } = watchForEnding();
     log.info(`Starting on ${conf.get(nodeName)} as process ${process.pid}`);
     for (const hint of misspeltKeys(conf)) log.warn(hint);
+    const context: DaemonContext = {
+      ...{ conf, platform, log, halt },
+      openPages: async (beans) => (await import('./console.ts')).consoleOf(role, context, log.file, beans),
+    };
     let daemon: Daemon | undefined;
     try {
-      daemon = await Promise.race([start({ conf, platform, log, halt }), ended.then(beforeStart)]);
+      daemon = await Promise.race([start(context), ended.then(beforeStart)]);
     } catch (error) {
       const reason = messageOf(error);
       log.error(`Cannot start: ${reason}`);

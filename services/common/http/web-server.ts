@@ -1,4 +1,4 @@
-import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { clientGuard } from '../allowed-clients.ts';
 import { bindHost } from '../config/core-settings.ts';
@@ -26,6 +26,15 @@ export function sendText(response: ServerResponse, status: number, text: string)
 /** Takes over a connection that asks for a WebSocket. */
 export type UpgradeListener = (request: IncomingMessage, socket: Duplex, head: Buffer) => void;
 
+/** Node takes any `Upgrade` header for an upgrade, but Java's HttpClient offers h2c with ordinary requests. */
+class WebRequest extends IncomingMessage {
+  get upgrade(): boolean {
+    return this.headers.upgrade?.toLowerCase() === 'websocket';
+  }
+
+  set upgrade(_asParsed: unknown) {}
+}
+
 /** Every web port is opened here, so that none lacks the guards. */
 export function startWebServer(
   { conf, log }: Pick<DaemonContext, 'conf' | 'log'>,
@@ -38,7 +47,7 @@ export function startWebServer(
     refuseClient(socket.remoteAddress ?? '') ?? refuseForeign(headers);
   // An upload may take any time, so only silence ends a request.
   const options = { maxHeaderSize: MAX_HEADER_BYTES, requestTimeout: 0, noDelay: true };
-  const server = createServer(options, (request, response) => {
+  const server = createServer({ ...options, IncomingMessage: WebRequest }, (request, response) => {
     for (const [name, value] of Object.entries(SAFETY_HEADERS)) response.setHeader(name, value);
     const refusal = refusalFor(request);
     if (refusal) return sendText(response, 403, refusal);

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Address } from '../../common/address.ts';
 import { listenForClients } from '../../common/allowed-clients.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
+import type { Beans } from '../../common/http/daemon-web.ts';
 import type { Listener } from '../../common/platform/network.ts';
 import { RpcServer } from '../../common/rpc/server.ts';
 import { transferAddress, type DatanodeId } from '../protocol/blocks.ts';
@@ -23,6 +24,7 @@ const FIRST_ATTEMPT_WAIT_MS = 2000;
 
 export interface DataNode extends Daemon {
   readonly ports: Ports;
+  beans(): Beans;
 }
 
 /** Returns once the node is listening. It goes on waiting for a NameNode that is not up yet. */
@@ -84,6 +86,27 @@ class RunningDataNode implements DataNode {
       this.links.push(new NameNodeLink(parts, { ...shared, address }));
     this.scanning = scanner.scanPeriodically().catch(halt);
     await Promise.all(this.links.map((link) => link.firstAttempt(FIRST_ATTEMPT_WAIT_MS)));
+  }
+
+  beans(): Beans {
+    const { storage } = this.parts;
+    const volumes = storage.reports('');
+    const total = (figure: 'capacity' | 'dfsUsed' | 'remaining'): number =>
+      volumes.reduce((sum, volume) => sum + volume[figure], 0);
+    return {
+      'service=DataNode,name=FSDatasetState': {
+        NumBlocks: [...storage.pools.values()].reduce((sum, pool) => sum + pool.size, 0),
+        DfsUsed: total('dfsUsed'),
+        Remaining: total('remaining'),
+        Capacity: total('capacity'),
+        StorageInfo: volumes.map(({ directory }) => directory).join(', '),
+      },
+      'service=DataNode,name=DataNodeInfo': {
+        DataPort: this.ports.xferPort,
+        RpcPort: String(this.ports.ipcPort),
+        XceiverCount: this.transfers?.activeTransfers ?? 0,
+      },
+    };
   }
 
   stop(): Promise<void> {

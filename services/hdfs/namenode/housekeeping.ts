@@ -1,4 +1,5 @@
 import { every, type Timer } from '../../common/platform/clock.ts';
+import type { Chronicle } from './inspection/chronicle.ts';
 import { tick } from './namesystem.ts';
 import type { Runtime } from './services/runtime.ts';
 import { reservedSpace } from './settings.ts';
@@ -8,13 +9,14 @@ const LONGEST_TICK_MS = 1000;
 const SPACE_CHECK_MS = 5000;
 
 /** Starts what the NameNode does without being asked. */
-export function startHousekeeping(runtime: Runtime, storage: NameStorage): Timer[] {
+export function startHousekeeping(runtime: Runtime, storage: NameStorage, chronicle: Chronicle): Timer[] {
   const { fs, context } = runtime;
   const { clock, timings, safeMode } = fs;
   const reserve = context.conf.get(reservedSpace);
 
   const onTick = (): void => {
     tick(fs);
+    chronicle.look();
     runtime.news.notify();
     runtime.startWork();
   };

@@ -1,12 +1,16 @@
 import { formatAddress, type Address } from '../../common/address.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
+import type { Beans } from '../../common/http/daemon-web.ts';
 import { RpcServer } from '../../common/rpc/server.ts';
 import { checkpointProtocol } from '../protocol/checkpoint-protocol.ts';
 import { ClientProtocol } from '../protocol/client-protocol.ts';
 import { balancerProtocol, datanodeProtocol } from '../protocol/datanode-protocol.ts';
 import { FsckProtocol } from '../protocol/fsck-protocol.ts';
+import { InspectionProtocol } from '../protocol/inspection-protocol.ts';
 import { readHostLists } from './host-lists.ts';
 import { startHousekeeping } from './housekeeping.ts';
+import { nameNodeBeans } from './inspection/beans.ts';
+import { Inspector } from './inspection/inspector.ts';
 import { ownNameNode, withOwnNameService } from './name-service.ts';
 import { createNamesystem } from './namesystem.ts';
 import {
@@ -40,6 +44,7 @@ const LONGEST_PAUSE_MS = 2000;
 export interface NameNode extends Daemon {
   /** Where its RPC server listens. */
   readonly address: Address;
+  readonly beans: () => Promise<Beans>;
 }
 
 export async function startNameNode(given: DaemonContext): Promise<NameNode> {
@@ -60,10 +65,11 @@ export async function startNameNode(given: DaemonContext): Promise<NameNode> {
       () => runtime.stop(),
     );
     runtime.fs.membership.setLists(hostLists);
-    const timers = startHousekeeping(runtime, storage);
+    const inspector = new Inspector(runtime, storage);
+    const timers = startHousekeeping(runtime, storage, inspector.chronicle);
     undoSteps.push(() => timers.forEach((timer) => timer.cancel()));
 
-    const server = createServer(runtime);
+    const server = createServer(runtime).serve(InspectionProtocol, runtime.handlers(inspector.service()));
     undoSteps.push(() => server.close());
     const address = await server.listen(ownNameNode(conf).rpc.port);
     const publishedPort = conf.get(publishedRpcPort);
@@ -72,7 +78,9 @@ export async function startNameNode(given: DaemonContext): Promise<NameNode> {
     undoSteps.push(() => trashTimer?.cancel());
     log.info(`Serving block pool ${runtime.identity.poolId} at hdfs://${formatAddress(address)}`);
     if (runtime.fs.safeMode.isOn) log.info(`Safe mode is on. ${runtime.fs.safeMode.explanation()}`);
-    return { address, stop };
+    const beans = async (): Promise<Beans> =>
+      nameNodeBeans(await inspector.overview(), runtime.identity, platform.clock.wallTime());
+    return { address, beans, stop };
   } catch (error) {
     await stop();
     throw error;

@@ -1,7 +1,7 @@
 import { formatAddress } from '../../common/address.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
 import { messageOf } from '../../common/errors.ts';
-import type { Status } from '../../common/http/status-page.ts';
+import type { Beans } from '../../common/http/daemon-web.ts';
 import { RpcClient } from '../../common/rpc/client.ts';
 import { loginName } from '../../common/user.ts';
 import { Wakeup } from '../../common/wakeup.ts';
@@ -14,7 +14,7 @@ import { Checkpointer } from './checkpointer.ts';
 import { checkPeriod, checkpointPeriod, checkpointSize } from './settings.ts';
 
 export interface SecondaryNameNode extends Daemon {
-  status(): Status;
+  readonly beans: () => Beans;
 }
 
 /** Makes a checkpoint when enough time has passed, or the edits have grown large or many. */
@@ -61,16 +61,15 @@ export async function startSecondaryNameNode(context: DaemonContext): Promise<Se
   );
 
   return {
-    status: () => ({
-      title: 'SecondaryNameNode',
-      facts: {
-        NameNode: formatAddress(address),
-        'Last checkpoint': lastWallTime > 0 ? new Date(lastWallTime).toISOString() : 'None yet',
-        'Checkpoint period': `${periodMs / 1000} s`,
-        'Checkpoint size': `${maxEditBytes} bytes`,
-        'Checkpoint transactions': maxEdits,
-        'Checkpoint directories': storage.directories.join(', '),
-        ...(problem !== '' && { Problem: problem }),
+    beans: () => ({
+      'service=SecondaryNameNode,name=SecondaryNameNodeInfo': {
+        LastCheckpointTime: lastWallTime,
+        CheckpointPeriodMs: periodMs,
+        CheckpointSize: maxEditBytes,
+        CheckpointTransactions: maxEdits,
+        NameNodeAddress: formatAddress(address),
+        CheckpointDirectories: storage.directories.join(', '),
+        Problem: problem,
       },
     }),
     async stop() {

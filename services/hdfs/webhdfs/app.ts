@@ -10,11 +10,10 @@ function statusCodeOf(error: unknown): number {
   return [badParameter, illegalArgument, unsupported].some((kind) => kind.is(error)) ? 400 : 403;
 }
 
-/** Serves WebHDFS with `handle`, reports its errors as stock clients expect, and leaves the rest to `pages`. */
+/** Serves WebHDFS with `handle`, and reports its errors as stock clients expect. */
 export function webHdfsApp(
   log: Logger,
   handle: (request: WebHdfsRequest, response: Response) => Promise<void>,
-  pages: RequestListener,
 ): RequestListener {
   return express()
     .disable('x-powered-by')
@@ -33,6 +32,5 @@ export function webHdfsApp(
           .status(status)
           .json({ RemoteException: { exception, javaClassName, message: messageOf(error) } });
       }
-    })
-    .use(pages);
+    });
 }

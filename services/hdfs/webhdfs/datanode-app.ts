@@ -2,12 +2,11 @@ import type { RequestListener } from 'node:http';
 import { finished, pipeline } from 'node:stream/promises';
 import type { Response } from 'express';
 import { formatAddress } from '../../common/address.ts';
-import { nodeName, umask } from '../../common/config/core-settings.ts';
+import { umask } from '../../common/config/core-settings.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
 import { endOfFile, unsupported } from '../../common/errors.ts';
 import type { FileSystem, FileWriter } from '../../common/fs/file-system.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
-import { statusPage } from '../../common/http/status-page.ts';
 import { nameNodeLocations } from '../settings.ts';
 import { webHdfsApp } from './app.ts';
 import { badParameter, type WebHdfsRequest } from './request.ts';
@@ -102,10 +101,5 @@ export function dataNodeApp({ conf, log }: DaemonContext, fileSystems: FileSyste
     }
   }
 
-  const facts = { NameNodes: nameNodes.map(({ rpc }) => formatAddress(rpc)).join(', ') };
-  return webHdfsApp(
-    log,
-    handle,
-    statusPage(() => ({ title: `DataNode on ${conf.get(nodeName)}`, facts })),
-  );
+  return webHdfsApp(log, handle);
 }

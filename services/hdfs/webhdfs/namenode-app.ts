@@ -1,11 +1,9 @@
 import type { RequestListener } from 'node:http';
 import type { Response } from 'express';
-import { nodeAddress, nodeName } from '../../common/config/core-settings.ts';
+import { nodeAddress } from '../../common/config/core-settings.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
-import { statusPage, type Status } from '../../common/http/status-page.ts';
 import { RpcClient } from '../../common/rpc/client.ts';
 import { loginName } from '../../common/user.ts';
-import { displayName } from '../protocol/blocks.ts';
 import { ClientProtocol } from '../protocol/client-protocol.ts';
 import { webHdfsApp } from './app.ts';
 import { deletes, posts, puts, reads, type NameNodeProxy } from './namenode-operations.ts';
@@ -55,30 +53,5 @@ export function nameNodeApp(
     else response.status(307).set('Location', reply.location).end();
   }
 
-  const status = (): Promise<Status> =>
-    actingAs(loginName(), (namenode) => nameNodeStatus(conf.get(nodeName), namenode));
-  return webHdfsApp(log, handle, statusPage(status));
-}
-
-async function nameNodeStatus(name: string, namenode: NameNodeProxy): Promise<Status> {
-  const nodeRows = async (type: 'LIVE' | 'DEAD'): Promise<Record<string, string | number>[]> =>
-    (await namenode.getDatanodeReport({ type })).nodes.map((node) => ({
-      Node: displayName(node.id),
-      State: node.adminState,
-      Blocks: node.numBlocks,
-      'Bytes used': node.dfsUsed,
-      'Bytes free': node.remaining,
-    }));
-  const stats = await namenode.getFsStats({});
-  return {
-    title: `NameNode on ${name}`,
-    facts: {
-      'Safe mode': (await namenode.setSafeMode({ action: 'GET' })).result ? 'on' : 'off',
-      'Bytes used': stats.used,
-      'Bytes free': stats.remaining,
-      'Under-replicated blocks': stats.underReplicated,
-      'Missing blocks': stats.missing,
-    },
-    tables: { 'Live DataNodes': await nodeRows('LIVE'), 'Dead DataNodes': await nodeRows('DEAD') },
-  };
+  return webHdfsApp(log, handle);
 }

@@ -2,7 +2,8 @@ import { integerSetting } from '../../common/config/setting.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
 import { messageOf } from '../../common/errors.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
-import { lazyHandler, startWebServer } from '../../common/http/web-server.ts';
+import { startDaemonWeb, type ReadBeans } from '../../common/http/daemon-web.ts';
+import { lazyHandler } from '../../common/http/web-server.ts';
 import type { Listener } from '../../common/platform/network.ts';
 import { forNameService, nameNodeHttpAddress } from '../settings.ts';
 
@@ -18,15 +19,19 @@ export interface NameNodePorts {
   readonly nameService?: string;
 }
 
-export async function startNameNodeWeb(context: DaemonContext, ports: NameNodePorts): Promise<Daemon> {
+export async function startNameNodeWeb(
+  context: DaemonContext,
+  ports: NameNodePorts,
+  beans: ReadBeans,
+): Promise<Daemon> {
   const { conf, log } = context;
   const { rpcPort, publishedRpcPort, nameService } = ports;
   const listeners: Listener[] = [];
   const serve = async (httpPort: number, throughRpcPort: number): Promise<void> => {
-    const app = lazyHandler(async () =>
+    const webhdfs = lazyHandler(async () =>
       (await import('./namenode-app.ts')).nameNodeApp(context, throughRpcPort, nameService),
     );
-    listeners.push(await startWebServer(context, httpPort, app));
+    listeners.push(await startDaemonWeb(context, httpPort, { routes: { webhdfs }, beans }));
   };
 
   const address = forNameService(conf, nameNodeHttpAddress, nameService);
@@ -42,7 +47,10 @@ export function startDataNodeWeb(
   context: DaemonContext,
   port: number,
   fileSystems: FileSystems,
+  beans: ReadBeans,
 ): Promise<Listener> {
-  const app = lazyHandler(async () => (await import('./datanode-app.ts')).dataNodeApp(context, fileSystems));
-  return startWebServer(context, port, app);
+  const webhdfs = lazyHandler(async () =>
+    (await import('./datanode-app.ts')).dataNodeApp(context, fileSystems),
+  );
+  return startDaemonWeb(context, port, { routes: { webhdfs }, beans });
 }

@@ -1,11 +1,11 @@
 import type { Address } from '../../common/address.ts';
 import { errorKind } from '../../common/errors.ts';
+import { jsonMethod } from '../../common/rpc/json-method.ts';
 import { defineProtocol } from '../../common/rpc/protocol.ts';
 import type { ContainerExit } from '../../yarn/containers/container-spec.ts';
 import type { JobRecord, JobSummary, JobUpdate } from '../history/job-record.ts';
 import type { MapCompletion, TaskSpec, TaskStatus } from '../task/umbilical.ts';
 import type { JobDescription } from './job-description.ts';
-import { jsonMethod } from './json-method.ts';
 
 /** How long a master holds a call that has nothing to say. */
 export const LONG_POLL_MS = 1000;

@@ -4,7 +4,7 @@ import { nodeAddress, nodeName } from '../../common/config/core-settings.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
 import { illegalArgument, messageOf } from '../../common/errors.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
-import { startWebServer } from '../../common/http/web-server.ts';
+import { startDaemonWeb } from '../../common/http/daemon-web.ts';
 import { withDeadline } from '../../common/platform/clock.ts';
 import { randomUuid } from '../../common/platform/random.ts';
 import { RpcServer } from '../../common/rpc/server.ts';
@@ -17,6 +17,7 @@ import {
   nodeManagerAddress,
   nodeManagerWebAddress,
 } from '../settings.ts';
+import { nodeManagerBeans } from './beans.ts';
 import { ContainerManager, type ContainerManagerOptions } from './container-manager.ts';
 import { LogKeeper } from './log-keeper.ts';
 import { logServer } from './log-server.ts';
@@ -61,7 +62,11 @@ export async function startNodeManager(
       );
     });
     await logs.recover();
-    const web = await startWebServer(context, conf.get(nodeManagerWebAddress).port, logServer(logs, name));
+    const serveLogs = logServer(logs, name);
+    const web = await startDaemonWeb(context, conf.get(nodeManagerWebAddress).port, {
+      routes: { logs: serveLogs, node: serveLogs },
+      beans: () => nodeManagerBeans(containers.heartbeat()),
+    });
     const server = new RpcServer(context);
     closers.push(() => Promise.all([web.close(), server.close()]));
     const node = {
@@ -72,7 +77,7 @@ export async function startNodeManager(
       storageId: `${name}:${localDirectory}`,
       runId: randomUuid(platform.random),
     };
-    const containers = new ContainerManager({
+    const containers: ContainerManager = new ContainerManager({
       ...parts,
       node,
       runtime,

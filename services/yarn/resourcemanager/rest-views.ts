@@ -14,7 +14,7 @@ export function infoJson({ cluster }: Reports): object {
   return { id: timestamp, startedOn: timestamp, state: 'STARTED', haState: 'ACTIVE' };
 }
 
-export function metricsJson(reports: Reports): object {
+export function metricsJson(reports: Reports): Record<string, number> {
   const { capacity, used } = reports.cluster.scheduler.usage();
   const free = minus(capacity, used);
   const states = [...reports.cluster.applications.values()].map(stateOf);

@@ -25,6 +25,7 @@ type Outcome = 'handled' | 'busy' | 'stuck';
 
 /** Brings each complete block to its replication factor: copies, trims, and replaces bad replicas. */
 export class Redundancy {
+  copiesOrdered = 0;
   /** Blocks that are down to one replica go first. */
   private readonly urgent = new Set<Block>();
   private readonly queued = new Set<Block>();
@@ -57,6 +58,10 @@ export class Redundancy {
     const missing = Math.min(replication, this.nodes.inService.length) - serving.length;
     if (missing > 0) return missing;
     return replication > 1 && this.nodes.rackCount > 1 && !spansRacks(serving) ? 1 : 0;
+  }
+
+  copyOf(block: Block): Readonly<Copy> | undefined {
+    return this.copies.get(block);
   }
 
   /** Whether another replica can be expected soon. */
@@ -184,6 +189,7 @@ export class Redundancy {
     }
     source.orders.copy({ block: extendedBlock(this.basis, block), targets: targets.map((node) => node.id) });
     source.copiesUnderWay++;
+    this.copiesOrdered += targets.length;
     this.copies.set(block, { source, targets, deadline: clock.now() + timings.copyTimeout });
     log.info(
       `${tree.blocks.name(block)} has ${serving.length} of ${this.replicationOf(block)} replicas: ` +

@@ -15,6 +15,8 @@ export interface BadReplica {
 export class ReplicaMap {
   /** The blocks that have at least one good replica. */
   locatedCount = 0;
+  /** How many replicas have been found bad since the start. */
+  markedBad = 0;
   /** Node indexes, three for each block, filled from the left. */
   private inline = new Uint16Array(INITIAL_CAPACITY * INLINE_HOLDERS);
   private readonly overflow = new Map<Block, DataNode[]>();
@@ -110,6 +112,7 @@ export class ReplicaMap {
   }
 
   markBad(block: Block, replica: BadReplica): void {
+    if (!this.badReplicaOn(replica.node, block)) this.markedBad++;
     this.forget(block, replica.node);
     this.bad.set(block, [...(this.bad.get(block) ?? []), replica]);
   }

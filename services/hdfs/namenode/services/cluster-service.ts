@@ -33,7 +33,7 @@ const IS_IN_REPORT: Record<DatanodeReportType, (node: DataNode) => boolean> = {
 const total = (nodes: readonly DataNode[], figure: (node: DataNode) => number): number =>
   nodes.reduce((sum, node) => sum + figure(node), 0);
 
-async function blockStats(
+export async function blockStats(
   fs: Namesystem,
 ): Promise<Omit<Census, 'count'> & { bytesInFutureBlocks: number; pendingDeletion: number }> {
   const census = new Census(fs);

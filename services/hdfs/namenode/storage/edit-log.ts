@@ -10,6 +10,7 @@ import { encodeBatch } from './segment.ts';
 /** The file grows in steps, because a sync that leaves its size alone is much quicker. */
 const PADDING_BYTES = 2 ** 16;
 const MAX_SEGMENT_BYTES = 2 ** 26;
+const EDITS_REMEMBERED = 100;
 
 interface Batch {
   readonly firstTxid: number;
@@ -36,6 +37,8 @@ export class EditLog {
   private queuedCount = 0;
   private isClosed = false;
   private isRollDue = false;
+  /** A ring, indexed by transaction id. */
+  private readonly remembered = new Array<Edit | undefined>(EDITS_REMEMBERED);
 
   constructor(
     private readonly namespace: Namespace,
@@ -51,12 +54,22 @@ export class EditLog {
     if (this.isClosed) throw ioError('The NameNode is stopping');
     const firstTxid = this.namespace.last.txid + 1;
     this.namespace.apply(edit);
+    this.remembered[firstTxid % EDITS_REMEMBERED] = edit;
     if (this.gathering) {
       this.gathering.edits.push(edit);
       return;
     }
     const batch = (this.gathering = { firstTxid, edits: [edit] });
     this.enqueue(() => this.write(batch));
+  }
+
+  /** The last few edits of this run, newest first. */
+  latest(): [txid: number, edit: Edit][] {
+    const txids = Array.from(this.remembered, (_, age) => this.namespace.last.txid - age);
+    return txids.flatMap((txid) => {
+      const edit = this.remembered[txid % EDITS_REMEMBERED];
+      return edit ? [[txid, edit] as [number, Edit]] : [];
+    });
   }
 
   /** Settles once every edit so far is on disk. Undefined if they already are. */

@@ -1,12 +1,11 @@
 import { join } from 'node:path';
 import { formatAddress, type Address } from '../../../common/address.ts';
-import { nodeName } from '../../../common/config/core-settings.ts';
 import type { Daemon, DaemonContext } from '../../../common/daemon.ts';
 import type { FileSystems } from '../../../common/fs/file-systems.ts';
-import { statusPage, type Status } from '../../../common/http/status-page.ts';
-import { startWebServer } from '../../../common/http/web-server.ts';
+import { startDaemonWeb, type Beans } from '../../../common/http/daemon-web.ts';
 import { RpcServer } from '../../../common/rpc/server.ts';
 import { schedulerPolicy } from '../../../yarn/settings.ts';
+import type { JobState } from '../../history/job-record.ts';
 import { JobStore } from '../../history/job-store.ts';
 import { umbilicalHandlers } from '../master/task-process.ts';
 import { JobProtocol, SubmissionProtocol, TrackerProtocol, UmbilicalProtocol } from '../protocols.ts';
@@ -43,20 +42,18 @@ function rpcServer(context: DaemonContext, pool: SlotPool, jobs: Jobs, trackers:
     });
 }
 
-function status(host: string, address: Address, jobs: Jobs, trackers: Trackers): Status {
-  const percent = (fraction: number): string => `${Math.floor(fraction * 100)}%`;
+function beansOf(jobs: Jobs, trackers: Trackers): Beans {
+  const states = jobs.list(true).map(({ state }) => state);
+  const count = (state: JobState): number => states.filter((each) => each === state).length;
   return {
-    title: `JobTracker on ${host}`,
-    facts: { 'RPC address': formatAddress(address) },
-    tables: {
-      TaskTrackers: trackers.list().map(({ host, slots }) => ({ Node: host, Slots: slots })),
-      Jobs: jobs
-        .list(true)
-        .reverse()
-        .map(({ id, name, user, state, progress }) => ({
-          ...{ Job: id, Name: name, User: user, State: state },
-          ...{ Map: percent(progress.map), Reduce: percent(progress.reduce) },
-        })),
+    'service=JobTracker,name=JobTrackerMetrics': {
+      trackers: trackers.list().length,
+      slots: trackers.list().reduce((sum, { slots }) => sum + slots, 0),
+      jobs_preparing: count('PREP'),
+      jobs_running: count('RUNNING'),
+      jobs_completed: count('SUCCEEDED'),
+      jobs_failed: count('FAILED'),
+      jobs_killed: count('KILLED'),
     },
   };
 }
@@ -82,8 +79,8 @@ export function startJobTracker(context: DaemonContext, fileSystems: FileSystems
     const server = rpcServer(context, pool, jobs, trackers);
     const address = await server.listen(conf.get(jobTrackerAddress).port);
     teardown.add(() => server.close());
-    const page = statusPage(() => status(conf.get(nodeName), address, jobs, trackers));
-    const web = await startWebServer(context, conf.get(jobTrackerWebAddress).port, page);
+    const beans = (): Beans => beansOf(jobs, trackers);
+    const web = await startDaemonWeb(context, conf.get(jobTrackerWebAddress).port, { beans });
     teardown.add(() => web.close());
     log.info(`Listening on ${formatAddress(address)}`);
     return { address, stop: () => teardown.run() };

@@ -1,11 +1,8 @@
-import type { RequestListener } from 'node:http';
-import { formatAddress } from '../../../common/address.ts';
 import { nodeAddress, nodeName } from '../../../common/config/core-settings.ts';
 import type { Daemon, DaemonContext } from '../../../common/daemon.ts';
 import { illegalArgument, toError } from '../../../common/errors.ts';
 import type { FileSystems } from '../../../common/fs/file-systems.ts';
-import { statusPage } from '../../../common/http/status-page.ts';
-import { startWebServer } from '../../../common/http/web-server.ts';
+import { startDaemonWeb } from '../../../common/http/daemon-web.ts';
 import { ContainerRuntime } from '../../../yarn/containers/index.ts';
 import { inheritedVariables } from '../../../yarn/settings.ts';
 import { TASK_LOG_PATH } from '../protocols.ts';
@@ -42,17 +39,12 @@ export function startTaskTracker(context: DaemonContext, fileSystems: FileSystem
       environment: Object.fromEntries(conf.get(inheritedVariables).map((name) => [name, process.env[name]])),
       onEnd: (end) => link.containerEnded(end),
     });
-    const page = statusPage(() => ({
-      title: `TaskTracker on ${host}`,
-      facts: { JobTracker: formatAddress(umbilical), Slots: slots, 'In use': launcher.runningTasks },
-    }));
-    const routes = new Map<string, RequestListener>([
-      ['/mapOutput', launcher.shuffle],
-      [TASK_LOG_PATH, serveTaskLogs(logDirectory)],
-    ]);
-    const server = await startWebServer(context, conf.get(taskTrackerWebAddress).port, (request, response) =>
-      (routes.get(request.url?.split('?')[0] ?? '') ?? page)(request, response),
-    );
+    const server = await startDaemonWeb(context, conf.get(taskTrackerWebAddress).port, {
+      routes: { mapOutput: launcher.shuffle, [TASK_LOG_PATH.slice(1)]: serveTaskLogs(logDirectory) },
+      beans: () => ({
+        'service=TaskTracker,name=TaskTrackerMetrics': { slots, tasks_running: launcher.runningTasks },
+      }),
+    });
     teardown.add(() => server.close());
 
     const web = { host: conf.get(nodeAddress), port: server.address.port };

@@ -1,5 +1,5 @@
-import { Message, message, required, string } from '../../common/protobuf/index.ts';
-import { method, type Method } from '../../common/rpc/protocol.ts';
+import { Message, message, required, string } from '../protobuf/index.ts';
+import { method, type Method } from './protocol.ts';
 
 const Envelope = message('Json', { text: required(1, string) });
 
