@@ -1,53 +1,37 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { CONTENDERS, type Contender } from './contenders.ts';
-import { inputFile } from './inputs.ts';
-import { WORKLOADS, type Workload } from './workloads.ts';
+import { Bench } from './bench.ts';
+import { CLUSTER_ROWS } from './clusters/rows.ts';
+import { HDFS_ROWS } from './hdfs/rows.ts';
+import { CACHE } from './inputs.ts';
+import { JOB_ROWS, UNUSUAL_ROWS } from './mapreduce/rows.ts';
+import { race } from './race.ts';
+import { publish } from './report/publish.ts';
+import type { Result } from './report/result.ts';
+import { renderTable } from './report/table.ts';
+import { SIDES, type Row, type Side } from './row.ts';
 
-const USAGE = `npm run bench -- [all | WORKLOAD...] [--runs N] [--scale FRACTION] [--only CONTENDER]
-Workloads: ${Object.keys(WORKLOADS).join(', ')}. The default is wordcount.
-Contenders: ${Object.keys(CONTENDERS).join(', ')}.`;
+const GROUPS = { jobs: JOB_ROWS, unusual: UNUSUAL_ROWS, hdfs: HDFS_ROWS, cluster: CLUSTER_ROWS };
+const ROWS = Object.values(GROUPS).flat();
+const names = (rows: Row[]) => rows.map(({ name }) => name);
 
-const INPUTS = resolve('.cache/bench-inputs');
+const USAGE = `npm run bench -- [all | GROUP... | ROW...] [--runs N] [--scale FACTOR] [--only SIDE]...
+${Object.entries(GROUPS)
+  .map(([group, rows]) => `  ${group}: ${names(rows).join(' ')}`)
+  .join('\n')}
+The default row is wordcount-local. The sides are ${SIDES.join(', ')}.
+A row that runs at scale 1 on every side goes into docs/performance.md.`;
 
-/** Covers each part file's name and bytes. */
-async function digest(directory: string): Promise<string> {
-  const hash = createHash('sha1');
-  const parts = readdirSync(directory).filter((name) => name.startsWith('part-'));
-  if (parts.length === 0) throw new Error(`${directory} has no part files`);
-  for (const name of parts.sort()) {
-    hash.update(name);
-    for await (const chunk of createReadStream(join(directory, name))) hash.update(chunk);
-  }
-  return hash.digest('hex');
+function refuse(): never {
+  console.error(USAGE);
+  process.exit(2);
 }
 
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-
-/** The contenders take turns, so that a slow spell of the machine falls on them all. */
-async function race(workload: Workload, contenders: Map<string, Contender>, runs: number, output: string) {
-  const input = inputFile(workload.input, workload.mebibytes, INPUTS);
-  const seconds = new Map([...contenders.keys()].map((name) => [name, [] as number[]]));
-  let expected: string | undefined;
-  for (let round = 0; round < runs; round++) {
-    for (const [name, contender] of contenders) {
-      const started = performance.now();
-      await contender.run(workload, input, output);
-      const elapsed = (performance.now() - started) / 1000;
-      seconds.get(name)?.push(elapsed);
-      console.error(`  ${name}: ${elapsed.toFixed(2)} s`);
-      const actual = await digest(output);
-      if (actual !== (expected ??= actual)) throw new Error(`The output of ${name} differs from the first`);
-      rmSync(output, { recursive: true });
-    }
-  }
-  return [...seconds.values()].map(median);
+function rowsNamed(name: string): Row[] {
+  if (name === 'all') return ROWS;
+  return Object.hasOwn(GROUPS, name) ? GROUPS[name] : [ROWS.find((row) => row.name === name) ?? refuse()];
 }
 
 const { values, positionals } = parseArgs({
@@ -55,39 +39,31 @@ const { values, positionals } = parseArgs({
   options: {
     runs: { type: 'string', default: '3' },
     scale: { type: 'string', default: '1' },
-    only: { type: 'string' },
+    only: { type: 'string', multiple: true },
+    help: { type: 'boolean' },
   },
 });
 const [runs, scale] = [Number(values.runs), Number(values.scale)];
-const asked = positionals.length > 0 ? positionals : ['wordcount'];
-const workloads = asked.includes('all') ? Object.keys(WORKLOADS) : asked;
-const names = values.only ? [values.only] : Object.keys(CONTENDERS);
-if (!(runs >= 1 && scale > 0) || !workloads.every((name) => name in WORKLOADS) || !(names[0] in CONTENDERS)) {
-  console.error(USAGE);
-  process.exit(2);
+const sides = (values.only ?? SIDES) as Side[];
+if (values.help || !(runs >= 1 && scale > 0) || !sides.every((side) => SIDES.includes(side))) refuse();
+const rows = new Set((positionals.length > 0 ? positionals : ['wordcount-local']).flatMap(rowsNamed));
+
+// Whatever the peers leave in the temporary directory then goes with it.
+process.env.TMPDIR = mkdtempSync(join(tmpdir(), 'tusker-bench-'));
+const bench = new Bench(scale, sides, process.env.TMPDIR, CACHE);
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  process.once(signal, () => void bench.close().finally(() => process.exit(1)));
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'tusker-bench-'));
-try {
-  const contenders = new Map<string, Contender>();
-  for (const name of names) contenders.set(name, await CONTENDERS[name](mkdtempSync(join(scratch, name))));
-  const table = [['Work', 'MiB', ...names], Array(names.length + 2).fill('---')];
-  for (const name of workloads) {
-    console.error(name);
-    const mebibytes = Math.ceil(WORKLOADS[name].mebibytes * scale);
-    const [own, ...peers] = await race(
-      { ...WORKLOADS[name], mebibytes },
-      contenders,
-      runs,
-      join(scratch, 'output'),
-    );
-    const against = peers.map((seconds) => `${seconds.toFixed(1)} s (${(seconds / own).toFixed(1)}x)`);
-    table.push([name, mebibytes, `${own.toFixed(2)} s`, ...against]);
+const results: Result[] = [];
+for (const row of rows) {
+  try {
+    results.push(await race(row, bench, runs));
+    if (scale === 1 && !values.only) publish(results.at(-1), names(ROWS));
+  } catch (error) {
+    console.error(`${row.name} failed:`, error);
+    process.exitCode = 1;
   }
-  console.log(table.map((row) => `| ${row.join(' | ')} |`).join('\n'));
-  console.log(
-    `\nMedians of ${runs}, with equal outputs. ${availableParallelism()} x ${cpus()[0].model}, Node ${process.version}.`,
-  );
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
 }
+await bench.close();
+console.log(renderTable(results));

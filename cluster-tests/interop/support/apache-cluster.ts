@@ -10,7 +10,7 @@ import { scratchDirectory } from './programs.ts';
 
 const ANY_PORT = '127.0.0.1:0';
 
-async function freeAddresses(count) {
+export async function freeAddresses(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const addresses = servers.map((server) => `127.0.0.1:${server.address().port}`);
@@ -18,7 +18,7 @@ async function freeAddresses(count) {
   return addresses;
 }
 
-function hdfsSettings(directory, [rpc, web]) {
+export function hdfsSettings(directory, [rpc, web]) {
   return {
     'fs.defaultFS': `hdfs://${rpc}`,
     'hadoop.tmp.dir': directory,
@@ -32,7 +32,7 @@ function hdfsSettings(directory, [rpc, web]) {
   };
 }
 
-function yarnSettings(directory, [client, scheduler, tracker, web, shuffle]) {
+export function yarnSettings(directory, [client, scheduler, tracker, web, shuffle]) {
   return {
     'mapreduce.framework.name': 'yarn',
     'mapreduce.application.classpath': hadoopClasspath(),
@@ -57,6 +57,14 @@ function yarnSettings(directory, [client, scheduler, tracker, web, shuffle]) {
   };
 }
 
+export function writeSiteFiles(confDirectory, conf) {
+  mkdirSync(confDirectory);
+  // Each of Apache's site files would otherwise lose to the defaults that load after it.
+  for (const name of ['core-site', 'hdfs-site', 'mapred-site', 'yarn-site', 'capacity-scheduler']) {
+    writeFileSync(join(confDirectory, `${name}.xml`), formatProperties(conf.entries()));
+  }
+}
+
 /** Real Apache HDFS, and YARN with one worker if asked, on loopback. It ends with the test process at the latest. */
 export async function startApacheCluster({ dataNodes = 2, yarn = false, settings = {} } = {}) {
   const directory = scratchDirectory();
@@ -68,11 +76,7 @@ export async function startApacheCluster({ dataNodes = 2, yarn = false, settings
   };
   const conf = new Configuration(values);
   const confDirectory = join(directory, 'conf');
-  mkdirSync(confDirectory);
-  // Each of Apache's site files would otherwise lose to the defaults that load after it.
-  for (const name of ['core-site', 'hdfs-site', 'mapred-site', 'yarn-site', 'capacity-scheduler']) {
-    writeFileSync(join(confDirectory, `${name}.xml`), formatProperties(conf.entries()));
-  }
+  writeSiteFiles(confDirectory, conf);
 
   const classes = await compileJava(join(import.meta.dirname, 'java/ApacheCluster.java'));
   const daemons = converseWithJava('ApacheCluster', [String(dataNodes), String(yarn)], {
