@@ -2,6 +2,7 @@ import type { Setting } from '../config/setting.ts';
 import { HadoopError, illegalArgument, ioError, messageOf, unsupported } from '../errors.ts';
 import type { Chunks, Compression } from './compression.ts';
 
+export { MAX_WHOLE_BYTES } from './compression.ts';
 export type { Chunks, Compression };
 
 export interface Codec {
@@ -30,16 +31,15 @@ const CODECS = [
 ];
 
 /** Read as text, these would give a result made of noise. */
-const UNREADABLE_SUFFIXES = ['.zst', '.lzo', '.lzo_deflate', '.xz', '.zip', '.7z', '.rar', '.tgz'];
+const UNREADABLE_SUFFIX = /\.(zst|lzo|lzo_deflate|xz|zip|7z|rar|tgz|tar(\.gz|\.bz2)?)$/i;
 
 /** Undefined for a file that is not compressed. */
 export function codecForPath(path: string): Codec | undefined {
-  const hasSuffix = (suffix: string): boolean => path.toLowerCase().endsWith(suffix);
-  if (UNREADABLE_SUFFIXES.some(hasSuffix)) {
+  if (UNREADABLE_SUFFIX.test(path)) {
     const readable = CODECS.map(({ suffix }) => suffix).join(', ');
     throw unsupported(`Cannot read ${path}: unpack it first. The suffixes with a codec are ${readable}`);
   }
-  return CODECS.find(({ suffix }) => hasSuffix(suffix));
+  return CODECS.find(({ suffix }) => path.toLowerCase().endsWith(suffix));
 }
 
 /** Takes a Java class name, with or without its package, or a short name such as `gzip`. */

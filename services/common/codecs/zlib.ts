@@ -1,9 +1,10 @@
 import { Readable, pipeline, type Transform } from 'node:stream';
 import zlib from 'node:zlib';
 import { toError } from '../errors.ts';
-import type { Chunks, Compression } from './compression.ts';
+import { joinWithinLimit, MAX_WHOLE_BYTES, type Chunks, type Compression } from './compression.ts';
 
 const STREAM_OPTIONS = { chunkSize: 256 * 1024 };
+const WHOLE_OPTIONS = { maxOutputLength: MAX_WHOLE_BYTES };
 
 /** What zlib's one-shot functions give with `info`, which Node's types leave out. */
 interface Inflated {
@@ -16,16 +17,15 @@ async function* through(transform: Transform, chunks: Chunks): Chunks {
   yield* pipeline(Readable.from(chunks, { objectMode: false }), transform, () => {});
 }
 
-function inflateAll(bytes: Buffer): Buffer {
-  const pieces: Buffer[] = [];
+function* inflateEach(bytes: Buffer): Iterable<Buffer> {
   for (let position = 0; position < bytes.length;) {
     const { buffer, engine } = zlib.inflateSync(bytes.subarray(position), {
+      ...WHOLE_OPTIONS,
       info: true,
     }) as unknown as Inflated;
-    pieces.push(buffer);
+    yield buffer;
     position += engine.bytesWritten;
   }
-  return pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
 }
 
 /** zlib stops at the end of one stream, so each gets an inflater that starts on the bytes the last one left. */
@@ -61,14 +61,14 @@ async function* inflateStreams(chunks: Chunks): Chunks {
 
 export const gzip: Compression = {
   compress: (bytes) => zlib.gzipSync(bytes),
-  decompress: (bytes) => zlib.gunzipSync(bytes),
+  decompress: (bytes) => zlib.gunzipSync(bytes, WHOLE_OPTIONS),
   compressStream: (chunks) => through(zlib.createGzip(STREAM_OPTIONS), chunks),
   decompressStream: (chunks) => through(zlib.createGunzip(STREAM_OPTIONS), chunks),
 };
 
 export const deflate: Compression = {
   compress: (bytes) => zlib.deflateSync(bytes),
-  decompress: inflateAll,
+  decompress: (bytes) => joinWithinLimit(inflateEach(bytes)),
   compressStream: (chunks) => through(zlib.createDeflate(STREAM_OPTIONS), chunks),
   decompressStream: inflateStreams,
 };

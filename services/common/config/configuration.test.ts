@@ -76,3 +76,12 @@ test('any text survives being written and read', () => {
     { name: 'k', value, isFinal: false },
   ]);
 });
+
+test('a file is read in the encoding that it names, and refused if it is in another', async () => {
+  const body = (value) => `<configuration>${property('k', value)}</configuration>`;
+  const valueIn = async (bytes) => (await read({ 'core-site.xml': bytes })).get('k');
+  const gbk = body('\xd6\xd0');
+  expect(await valueIn(Buffer.from(`\ufeff${body('中')}`, 'utf16le'))).toBe('中');
+  expect(await valueIn(Buffer.from(`<?xml version="1.0" encoding="GBK"?>${gbk}`, 'latin1'))).toBe('中');
+  await expect(valueIn(Buffer.from(gbk, 'latin1'))).rejects.toThrow('core-site.xml cannot be read as UTF-8');
+});

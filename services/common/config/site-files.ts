@@ -8,6 +8,8 @@ import { Configuration } from './configuration.ts';
 /** Later files win. */
 export const SITE_FILES = ['core-site.xml', 'hdfs-site.xml', 'mapred-site.xml', 'yarn-site.xml'] as const;
 
+const UTF_16_BY_MARK: Partial<Record<string, string>> = { fffe: 'UTF-16LE', feff: 'UTF-16BE' };
+
 export interface Property {
   readonly name: string;
   readonly value: string;
@@ -49,8 +51,20 @@ export function formatProperties(entries: Iterable<readonly [key: string, value:
   return `<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n${properties.join('')}</configuration>\n`;
 }
 
+/** XML names its own encoding, by a byte order mark or in its declaration. */
+function decodeXml(bytes: Buffer, source: string): string {
+  const marked = UTF_16_BY_MARK[bytes.toString('hex', 0, 2)];
+  const declared = /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(bytes.toString('latin1'))?.[1];
+  const encoding = marked ?? declared ?? 'UTF-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw illegalArgument(`${source} cannot be read as ${encoding}. Save it as UTF-8`, { cause });
+  }
+}
+
 export async function loadSiteFile(conf: Configuration, path: string): Promise<void> {
-  const xml = new TextDecoder().decode(await readFile(path));
+  const xml = decodeXml(await readFile(path), path);
   for (const { name, value, isFinal } of parseProperties(xml, path)) conf.load(name, value, isFinal);
 }
 

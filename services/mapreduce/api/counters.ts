@@ -24,12 +24,21 @@ export interface CounterLimits {
   readonly groups: number;
 }
 
+function whole(amount: number): number {
+  if (Number.isInteger(amount)) return amount;
+  throw new TypeError(`A counter counts whole numbers, not ${amount}`);
+}
+
 export class Counter {
   value = 0;
 
   increment(amount = 1): void {
-    if (!Number.isInteger(amount)) throw new TypeError(`A counter counts whole numbers, not ${amount}`);
-    this.value += amount;
+    this.value += whole(amount);
+  }
+
+  /** For this task. The job's value is the sum over its tasks. */
+  setValue(value: number): void {
+    this.value = whole(value);
   }
 }
 

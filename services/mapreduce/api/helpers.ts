@@ -1,3 +1,4 @@
+import { illegalArgument } from '../../common/errors.ts';
 import type { Emitter } from './context.ts';
 
 /** Space, tab, LF, form feed and CR. Unlike `\s`, it has no vertical tab and nothing beyond ASCII. */
@@ -22,5 +23,7 @@ export function tokenize(line: string): string[] {
 export function sum<K>(key: K, values: Iterable<number>, context: Emitter<K, number>): void {
   let total = 0;
   for (const value of values) total += value;
+  // JavaScript would join strings, and Text would take the result.
+  if (typeof total !== 'number') throw illegalArgument('sum adds numbers: use Int, Long or Double values');
   context.write(key, total);
 }

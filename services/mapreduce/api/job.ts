@@ -3,6 +3,7 @@ import { illegalArgument } from '../../common/errors.ts';
 import type { Context } from './context.ts';
 import type { InputFormat, RecordBlock } from './input-format.ts';
 import type { KeyOrder, Partitioner } from './keys.ts';
+import { checkFields } from './known-fields.ts';
 import type { OutputFormat, RecordTypes } from './output-format.ts';
 
 /** A function with a beginning and an end. What `setup` returns is the state of one task. */
@@ -77,6 +78,12 @@ export interface JobDefinition<
   readonly groupBy?: NoInfer<KeyOrder<K>>;
 }
 
+const JOB_FIELDS = Object.keys({
+  ...{ name: true, conf: true, reducers: true },
+  ...{ inputFormat: true, mapOutput: true, output: true, outputFormat: true },
+  ...{ map: true, combine: true, reduce: true, partitionBy: true, sortBy: true, groupBy: true },
+} satisfies Record<keyof JobDefinition, true>);
+
 export interface Job {
   /** Called in the client, and again in each task. */
   readonly define: (conf: Configuration) => JobDefinition;
@@ -107,6 +114,12 @@ export function defineJob<
         return job.define(conf);
       },
     };
+  }
+  checkFields(definition, JOB_FIELDS, 'A job');
+  for (const field of ['inputFormat', 'outputFormat'] as const) {
+    if (typeof definition[field] === 'function') {
+      throw illegalArgument(`A job's ${field} is a function that must be called: add () after its name`);
+    }
   }
   // The types have been checked against each other; the runtime only passes values along.
   return { define: () => definition as JobDefinition };

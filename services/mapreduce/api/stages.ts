@@ -1,6 +1,9 @@
 import { types } from 'node:util';
 import { illegalArgument } from '../../common/errors.ts';
+import { checkFields } from './known-fields.ts';
 import type { Stage, Step } from './job.ts';
+
+const STAGE_FIELDS = ['setup', 'each', 'cleanup'] satisfies (keyof Stage<never, never, never, never>)[];
 
 /** A step in its long form. `role` names it in an error. */
 export function stageOf<Key, Value, Out, State>(
@@ -11,6 +14,7 @@ export function stageOf<Key, Value, Out, State>(
   if (typeof stage.each !== 'function') {
     throw illegalArgument(`A job's ${role} must be a function, or an object with an "each" function`);
   }
+  checkFields(stage, STAGE_FIELDS, `A job's ${role}`);
   if (types.isAsyncFunction(stage.each) || types.isGeneratorFunction(stage.each)) {
     throw illegalArgument(
       `A job's ${role} must be a plain function that calls context.write. Await in its setup or cleanup instead`,

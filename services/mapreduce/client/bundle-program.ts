@@ -1,4 +1,5 @@
-import { writeFile } from 'node:fs/promises';
+import { isUtf8 } from 'node:buffer';
+import { readFile, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build, formatMessages, type BuildFailure, type Plugin } from 'esbuild';
 import { illegalArgument } from '../../common/errors.ts';
@@ -23,6 +24,17 @@ function apiPlugin(names: readonly string[]): Plugin {
   };
 }
 
+/** esbuild would take the Chinese strings of a GBK file for other characters, without a word. */
+const utf8Plugin: Plugin = {
+  name: 'encoding',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.([cm]?[jt]s|json)$/, namespace: 'file' }, async ({ path }) => {
+      if (path.includes('node_modules') || isUtf8(await readFile(path))) return undefined;
+      return { errors: [{ text: `${path} is not UTF-8. Save it in that encoding` }] };
+    });
+  },
+};
+
 /** Writes the job file and all that it imports as one module, with a source map that holds the sources. */
 export async function bundleProgram(file: string, bundlePath: string, apiNames: string[]): Promise<void> {
   try {
@@ -36,7 +48,7 @@ export async function bundleProgram(file: string, bundlePath: string, apiNames: 
       // With no output file, the map names each source as the user would from the working directory.
       write: false,
       banner: { js: REQUIRE },
-      plugins: [apiPlugin(apiNames)],
+      plugins: [apiPlugin(apiNames), utf8Plugin],
       logLevel: 'silent',
     });
     await writeFile(bundlePath, outputFiles[0].contents);

@@ -1,6 +1,6 @@
 import { codecForPath } from '../../common/codecs/index.ts';
 import type { Configuration } from '../../common/config/configuration.ts';
-import { booleanSetting, integerSetting, sizeSetting } from '../../common/config/setting.ts';
+import { booleanSetting, sizeSetting } from '../../common/config/setting.ts';
 import { errorKind } from '../../common/errors.ts';
 import type { BlockLocation, FileStatus, FileSystem, ReadOptions } from '../../common/fs/file-system.ts';
 import { glob, isGlob } from '../../common/fs/glob.ts';
@@ -10,11 +10,11 @@ import type { JobContext, TaskContext } from '../api/context.ts';
 import { FILE_INPUT_COUNTERS, fileSystemCounter } from '../api/counters.ts';
 import type { FileSplit } from '../api/input-format.ts';
 import { inputPaths, usesNewApi } from '../api/settings.ts';
+import { requestedMaps } from './format-settings.ts';
 
-export const minSplitSize = sizeSetting('mapreduce.input.fileinputformat.split.minsize', 1);
-export const maxSplitSize = sizeSetting('mapreduce.input.fileinputformat.split.maxsize');
+const minSplitSize = sizeSetting('mapreduce.input.fileinputformat.split.minsize', 1);
+const maxSplitSize = sizeSetting('mapreduce.input.fileinputformat.split.maxsize');
 const readsRecursively = booleanSetting('mapreduce.input.fileinputformat.input.dir.recursive', false);
-const requestedMaps = integerSetting('mapreduce.job.maps', 2);
 
 /** The last split of a file may be this much larger than the others, which saves a tiny task. */
 const SPLIT_SLOP = 1.1;
@@ -35,7 +35,8 @@ export function splitPathList(list: string): string[] {
   );
 }
 
-const isVisible = ({ path }: FileStatus): boolean => !/^[_.]/.test(baseName(path));
+/** `hadoop fs -put` writes under the suffix until the file is whole. */
+const isVisible = ({ path }: FileStatus): boolean => !/^[_.]|\._COPYING_$/.test(baseName(path));
 
 export async function listInputFiles({ conf, fileSystems }: JobContext): Promise<InputFile[]> {
   const locations = splitPathList(conf.get(inputPaths) ?? '');
@@ -64,7 +65,8 @@ export async function listInputFiles({ conf, fileSystems }: JobContext): Promise
 }
 
 function explainNoMatch(uri: string, isHidden: boolean): string {
-  if (isHidden) return `Input path ${uri} is hidden: jobs skip names that start with _ or a dot`;
+  if (isHidden)
+    return `Input path ${uri} is hidden: jobs skip names that start with _ or a dot, or end in ._COPYING_`;
   return isGlob(uri) ? `Input Pattern ${uri} matches 0 files` : `Input path does not exist: ${uri}`;
 }
 
@@ -73,7 +75,7 @@ export async function fileSplits(context: JobContext, { splittable = true } = {}
   const files = await listInputFiles(context);
   const splitSizeFor = splitSizeRule(context.conf, files);
   const sizeOf = ({ uri, status }: InputFile): number =>
-    !codecForPath(uri) && splittable ? splitSizeFor(status.blockSize) : Infinity;
+    splittable && !codecForPath(uri) ? splitSizeFor(status.blockSize) : Infinity;
   const count = files.reduce((sum, file) => sum + Math.ceil(file.status.length / sizeOf(file)), 0);
   if (count > MAX_SPLITS) {
     throw invalidInput(`The input makes over ${MAX_SPLITS} splits: raise ${maxSplitSize.key}`);

@@ -1,15 +1,17 @@
 import { codecForPath, decompressed } from '../../common/codecs/index.ts';
 import { sizeSetting } from '../../common/config/setting.ts';
+import { illegalArgument, unsupported } from '../../common/errors.ts';
 import type { TaskContext } from '../api/context.ts';
 import type { FileSplit } from '../api/input-format.ts';
 import { openInput } from './file-input.ts';
 import { LineCutter, LineFinder } from './lines.ts';
-
-export { forEachLine } from './lines.ts';
+import { wholeLines } from './whole-lines.ts';
 
 export const maxLineBytes = sizeSetting('mapreduce.input.linerecordreader.line.maxlength', '64m');
 
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const UTF_16_MARKS = ['fffe', 'feff'];
+const RECORD_DELIMITER_KEY = 'textinputformat.record.delimiter';
 const FIRST_LOOKAHEAD_BYTES = 16 * 1024;
 
 export interface LineBlock {
@@ -27,10 +29,17 @@ export interface LineBlock {
  * follows it. So neighbours agree without talking, and the first split also has the file's first line.
  */
 export async function* readLineBlocks(split: FileSplit, context: TaskContext): AsyncGenerator<LineBlock> {
+  if (context.conf.has(RECORD_DELIMITER_KEY)) {
+    throw unsupported(`${RECORD_DELIMITER_KEY} is not supported: a record of text input is one line`);
+  }
   const lastLineStart = codecForPath(split.path) ? Infinity : split.start + split.length;
   const read = { bytes: 0 };
+  const cutter = new LineCutter(
+    context.conf.get(maxLineBytes),
+    (offset) => `The line at byte ${split.start + offset} of ${split.path}`,
+  );
   let blockStart = split.start;
-  for await (const block of wholeLines(split, context, read)) {
+  for await (const block of wholeLines(decompressed(split.path, chunksFrom(split, context, read)), cutter)) {
     const from = blockStart === split.start ? firstLineStart(block, split) : 0;
     const to = endOfLineAt(block, lastLineStart - blockStart);
     if (from < to) {
@@ -45,6 +54,11 @@ export async function* readLineBlocks(split: FileSplit, context: TaskContext): A
 
 function firstLineStart(block: Buffer, split: FileSplit): number {
   if (split.start > 0) return endOfLineAt(block, 0);
+  if (UTF_16_MARKS.includes(block.toString('hex', 0, 2))) {
+    throw illegalArgument(
+      `${split.path} is UTF-16, whose lines cannot be cut apart. Save it as UTF-8, or convert it: iconv -f UTF-16 -t UTF-8`,
+    );
+  }
   return block.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
 }
 
@@ -53,21 +67,6 @@ function endOfLineAt(block: Buffer, position: number): number {
   const lines = new LineFinder(block);
   while (lines.following <= position) lines.next();
   return lines.following;
-}
-
-async function* wholeLines(
-  split: FileSplit,
-  context: TaskContext,
-  read: { bytes: number },
-): AsyncGenerator<Buffer> {
-  const cutter = new LineCutter(
-    context.conf.get(maxLineBytes),
-    (offset) => `The line at byte ${split.start + offset} of ${split.path}`,
-  );
-  for await (const chunk of decompressed(split.path, chunksFrom(split, context, read))) {
-    yield* cutter.push(chunk);
-  }
-  yield* cutter.end();
 }
 
 /** Reads on past the split in growing steps, since its last line seldom needs much of the next block. */

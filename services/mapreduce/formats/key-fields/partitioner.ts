@@ -1,5 +1,6 @@
 import { DataInput, DataOutput, hashBytes } from '../../../common/writables/index.ts';
 import type { RawPartitioner } from '../../api/keys.ts';
+import { partitionOfHash } from '../../api/partitioners.ts';
 import { selectPart } from './key-fields.ts';
 import { parseKeySpecs } from './key-spec.ts';
 
@@ -41,7 +42,7 @@ export function keyFieldPartitioner(options: string, separator = '\t'): RawParti
         keyType.writeText(key, printed);
         text.point(printed, 0, printed.length);
         const hash = specs.length > 0 ? hashOfFields() : hashOfString(printed.written().toString());
-        return (hash & 0x7fffffff) % partitions;
+        return partitionOfHash(hash, partitions);
       },
   };
 }

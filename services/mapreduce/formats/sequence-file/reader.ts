@@ -1,4 +1,4 @@
-import type { Compression } from '../../../common/codecs/index.ts';
+import { MAX_WHOLE_BYTES, type Compression } from '../../../common/codecs/index.ts';
 import { endOfFile, ioError, messageOf } from '../../../common/errors.ts';
 import { DataInput } from '../../../common/writables/index.ts';
 import type { ByteWindow } from './byte-window.ts';
@@ -7,7 +7,6 @@ import { SYNC_BYTES, SYNC_ESCAPE, readHeader, type SequenceFileHeader } from './
 const INT_BYTES = 4;
 const MAX_VINT_BYTES = 5;
 const MAX_HEADER_BYTES = 16 * 1024 * 1024;
-const MAX_RECORD_BYTES = 512 * 1024 * 1024;
 
 /** Visits serialised records that are in memory. It may be called until the next batch is asked for. */
 export type RawBatch = (visit: (key: DataInput, value: DataInput) => void) => void;
@@ -15,6 +14,17 @@ export type RawBatch = (visit: (key: DataInput, value: DataInput) => void) => vo
 /** What precedes each run of records, and lets a reader start in the middle of the file. */
 export function syncMarker({ sync }: SequenceFileHeader): Buffer {
   return Buffer.concat([Buffer.alloc(INT_BYTES, SYNC_ESCAPE), sync]);
+}
+
+/** Whether `lengths` holds just `count` lengths, which add up to the whole of `column`. */
+function measures(lengths: DataInput, count: number, column: DataInput): boolean {
+  const [restOfLengths, restOfColumn] = [lengths, column].map(({ bytes }) => new DataInput(bytes));
+  try {
+    for (let index = 0; index < count; index++) restOfColumn.skip(restOfLengths.readVInt());
+  } catch {
+    return false;
+  }
+  return restOfLengths.remaining === 0 && restOfColumn.remaining === 0;
 }
 
 /** Reads one SequenceFile, whose name goes into every error. */
@@ -101,6 +111,9 @@ export class SequenceFileReader {
     const keys = await readColumn();
     const valueLengths = await readColumn();
     const values = await readColumn();
+    if (!measures(keyLengths, count, keys) || !measures(valueLengths, count, values)) {
+      throw this.damaged(window, `a block does not hold the ${count} records that it states`);
+    }
 
     return (visit) => {
       const key = new DataInput();
@@ -125,8 +138,8 @@ export class SequenceFileReader {
   }
 
   private checkLength(window: ByteWindow, length: number): number {
-    if (length >= 0 && length <= MAX_RECORD_BYTES) return length;
-    throw this.damaged(window, `a length of ${length} is outside the limit of ${MAX_RECORD_BYTES}`);
+    if (length >= 0 && length <= MAX_WHOLE_BYTES) return length;
+    throw this.damaged(window, `a length of ${length} is outside the limit of ${MAX_WHOLE_BYTES}`);
   }
 
   private async require(window: ByteWindow, length: number): Promise<void> {
