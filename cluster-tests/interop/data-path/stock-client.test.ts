@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { basename, join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { readWhole } from '../../../services/common/fs/whole-file.ts';
 import { systemPlatform } from '../../../services/common/platform/system-platform.ts';
 import { currentUser } from '../../../services/common/user.ts';
 import { DistributedFileSystem } from '../../../services/hdfs/client/distributed-file-system.ts';
@@ -29,22 +30,18 @@ const connect = (settings = {}) =>
     user: currentUser(),
   });
 
-/** A stock client avoids a node that has failed it for ten minutes, so each kill needs a new one. */
-async function newJavaClient() {
-  await java?.stop();
-  java = converseWithJava('StockClient', [cluster.hdfs, source], { classpath: [classes] });
-}
-
 beforeAll(async () => {
   source = join(scratchDirectory(), 'source');
   writeFileSync(source, bytes);
-  classes = await compileJava(join(import.meta.dirname, 'java/StockClient.java'));
+  classes = await compileJava(
+    ...['StockClient', 'NameNodeLoad'].map((name) => join(import.meta.dirname, `java/${name}.java`)),
+  );
   fs = connect();
-  await newJavaClient();
+  java = converseWithJava('StockClient', [cluster.hdfs, source], { classpath: [classes] });
 });
 afterEach(async () => {
   if (killed.length === 0) return;
-  await Promise.all([cluster.restart('datanode', killed.pop()), newJavaClient()]);
+  await cluster.restart('datanode', killed.pop());
   await eventually(async () => expect(await liveNodes()).toHaveLength(3));
 });
 afterAll(() => Promise.all([java.stop(), fs.close()]));
@@ -168,4 +165,37 @@ test("a killed DataNode's blocks are whole again within 30 s", async () => {
   };
   await eventually(isWhole, systemPlatform.clock, 30_000);
   await expectJavaToRead('/healed');
+});
+
+test('a NameNode killed under load comes back with every acknowledged change', async () => {
+  /** A directory after each of the load's steps. */
+  const states = [undefined, 'spare/', 'draft:644 spare/', 'file:644 spare/', 'file:600 spare/', 'file:600'];
+  const describe = ({ path, isDirectory, permission }) =>
+    basename(path) + (isDirectory ? '/' : `:${permission.toString(8)}`);
+  const load = converseWithJava('NameNodeLoad', [cluster.hdfs, '/load'], { classpath: [classes] });
+  async function untilFiftyMore() {
+    const target = Number(await load.ask('count')) + 50;
+    await eventually(
+      async () => expect(Number(await load.ask('count'))).toBeGreaterThan(target),
+      undefined,
+      90_000,
+    );
+  }
+  onTestFinished(() => load.stop());
+  for (let kills = 0; kills < 3; kills++) {
+    await untilFiftyMore();
+    await cluster.kill('namenode');
+    await cluster.restart('namenode');
+  }
+  await untilFiftyMore();
+
+  const outcomes = (await load.ask('stop')).split(',').map((pair) => pair.split('='));
+  for (const [name, count] of outcomes) {
+    const steps = Number(count);
+    const entries = (await fs.status(`/load/${name}`)) && (await fs.list(`/load/${name}`));
+    // The step that got no answer may have been made.
+    expect(states.slice(steps, steps + 2), name).toContain(entries?.map(describe).join(' '));
+    if (steps >= 2) expect(String(await readWhole(fs, entries[0].path))).toBe(name);
+  }
+  expect(outcomes.filter(([, count]) => count === '5').length).toBeGreaterThan(100);
 });

@@ -3,12 +3,21 @@ import type { Configuration } from '../../common/config/configuration.ts';
 import * as coreSettings from '../../common/config/core-settings.ts';
 import { currentKey } from '../../common/config/old-keys.ts';
 import { parseSize, textSetting, type Setting } from '../../common/config/setting.ts';
+import * as datanodeSettings from '../../hdfs/datanode/settings.ts';
+import * as namenodeSettings from '../../hdfs/namenode/settings.ts';
+import * as secondarySettings from '../../hdfs/secondary/settings.ts';
 import * as hdfsSettings from '../../hdfs/settings.ts';
 import { GENERAL_FAILURE, lacking, tableProgram } from '../fs-shell/program.ts';
 import type { ShellCommand } from '../fs-shell/shell.ts';
 
 /** The modules whose defaults can be asked for. */
-const DECLARATIONS: object[] = [coreSettings, hdfsSettings];
+const DECLARATIONS: object[] = [
+  coreSettings,
+  hdfsSettings,
+  namenodeSettings,
+  secondarySettings,
+  datanodeSettings,
+];
 
 function isSetting(value: unknown): value is Setting<unknown> {
   return value instanceof Object && 'key' in value && 'parse' in value;
@@ -40,7 +49,7 @@ const confKey: ShellCommand = {
   maxOperands: 1,
   run(shell, { operands: [key] }) {
     const value = valueOf(shell.conf, key);
-    if (value === undefined) {
+    if (!value) {
       shell.note(`Configuration ${key} is missing.`);
       shell.exitCode = GENERAL_FAILURE;
     } else shell.out.line(value);
@@ -73,8 +82,9 @@ export const command = tableProgram({
         .map(({ rpc }) => formatAddress(rpc))
         .join('\n'),
     ),
-    '-secondaryNameNodes': printing('Print the host of the SecondaryNameNode.', (conf) =>
-      conf.get(textSetting('dfs.namenode.secondary.http-address', '0.0.0.0')).replace(/:\d+$/, ''),
+    '-secondaryNameNodes': printing(
+      'Print the host of the SecondaryNameNode.',
+      (conf) => conf.get(secondarySettings.secondaryHttpAddress).host,
     ),
     '-includeFile': fixedKey('Print the file that names the DataNodes that may join.', 'dfs.hosts'),
     '-excludeFile': fixedKey('Print the file that names the DataNodes to decommission.', 'dfs.hosts.exclude'),

@@ -14,6 +14,7 @@ export type NameNodeCalls = Proxy<typeof datanodeProtocol>;
 /** Tells a NameNode what its block pool holds here: one report at a time, each made from the state of that moment. */
 export class Reporter implements PoolObserver {
   private readonly changedIds = new Set<number>();
+  private readonly replacedIds = new Set<number>();
   private readonly damagedBlocks = new Map<number, ExtendedBlock>();
   private readonly news: Wakeup;
   private wantsFull = true;
@@ -29,6 +30,11 @@ export class Reporter implements PoolObserver {
     this.changedIds.add(blockId);
     this.damagedBlocks.delete(blockId);
     this.news.notify();
+  }
+
+  replaced(blockId: number): void {
+    this.replacedIds.add(blockId);
+    this.changed(blockId);
   }
 
   damaged(block: ExtendedBlock): void {
@@ -72,7 +78,7 @@ export class Reporter implements PoolObserver {
       this.changedIds.delete(blockId);
       const replica = this.pool.get(blockId);
       if (replica) replicas.add(replica);
-      else removed.push(blockId);
+      if (this.replacedIds.delete(blockId) || !replica) removed.push(blockId);
     }
     return { replicas, removed };
   }

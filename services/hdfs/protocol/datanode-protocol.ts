@@ -158,6 +158,7 @@ export const Report = message('Report', {
   /** Rises within a session. A report that is not past the last one applied is a repeat, and is ignored. */
   sequence: required(2, int64),
   replicas: required(3, ReplicaList),
+  /** Applied first: a block that is also in `replicas` has had its replica replaced. */
   removed: repeated(4, int64, { packed: true }),
   beginsFull: optional(5, bool, false),
   endsFull: optional(6, bool, false),

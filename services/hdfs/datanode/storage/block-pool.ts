@@ -23,6 +23,8 @@ export interface PoolTools extends LoadTools {
 
 export interface PoolObserver {
   changed(blockId: number): void;
+  /** What the NameNode knows of the former replica, such as that it is corrupt, no longer holds. */
+  replaced(blockId: number): void;
   damaged(block: ExtendedBlock): void;
 }
 

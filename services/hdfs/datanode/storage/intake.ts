@@ -90,7 +90,7 @@ export async function receiveCopy(
       await volume.syncFolder(home.folder);
       pool.put(replica);
     } finally {
-      if (old) pool.observer?.changed(blockId);
+      if (old) pool.observer?.replaced(blockId);
     }
   };
   return {

@@ -54,7 +54,7 @@ export class Membership {
 
     const node = this.nodes.open(registration);
     this.openBlocks.forgetNode(node);
-    Object.assign(node, { isAlive: true, heardAt: this.basis.clock.now(), link });
+    Object.assign(node, { isAlive: true, adminState: 'NORMAL', heardAt: this.basis.clock.now(), link });
     node.noteStorages(registration.storages);
     this.applyLists(node);
     this.nodes.recount();
@@ -83,7 +83,8 @@ export class Membership {
 
   finishDecommissions(): void {
     for (const node of this.nodes.all()) {
-      if (node.adminState !== 'DECOMMISSION_INPROGRESS' || (node.isAlive && this.isNeeded(node))) continue;
+      // A node that died on the way may hold the only replica of a block.
+      if (node.adminState !== 'DECOMMISSION_INPROGRESS' || !node.isAlive || this.isNeeded(node)) continue;
       node.adminState = 'DECOMMISSIONED';
       this.basis.log.info(`DataNode ${node.name} is decommissioned, and can be stopped`);
     }
@@ -124,7 +125,8 @@ export class Membership {
     node.rack = (listedRack ?? node.registration.rack ?? DEFAULT_RACK).replace(/^\/?/, '/');
     const isExcluded = aliases.some((alias) => this.lists.excluded.has(alias));
     if (isExcluded !== node.isInService) return;
-    node.adminState = isExcluded ? 'DECOMMISSION_INPROGRESS' : 'NORMAL';
+    const retiring = node.isAlive ? 'DECOMMISSION_INPROGRESS' : 'DECOMMISSIONED';
+    node.adminState = isExcluded ? retiring : 'NORMAL';
     this.basis.log.info(
       `DataNode ${node.name} is ${isExcluded ? 'being decommissioned' : 'back in service'}`,
     );

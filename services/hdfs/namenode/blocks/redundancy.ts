@@ -5,7 +5,7 @@ import { NONE } from '../namespace/slots.ts';
 import { namesOf, type DataNode, type DataNodes } from './data-nodes.ts';
 import { extendedBlock } from './located-blocks.ts';
 import { chooseSurplus, chooseTargets, spansRacks } from './placement.ts';
-import type { ReplicaMap } from './replica-map.ts';
+import type { BadReplica, ReplicaMap } from './replica-map.ts';
 import type { SafeMode } from './safe-mode.ts';
 
 const SCAN_SLICE = 10_000;
@@ -162,7 +162,7 @@ export class Redundancy {
     if (shortfall > 0) return this.copy(block, holders, serving, shortfall);
     // A silent node may have lost its replica, so nothing is removed on the strength of it.
     if (serving.length === 0 || !serving.every((node) => this.isTrusted(node))) return 'stuck';
-    this.removeBadReplicas(block, 'delete');
+    this.remove(block, this.replicas.badReplicas(block), 'delete');
     this.trim(block, serving);
     return 'handled';
   }
@@ -174,17 +174,11 @@ export class Redundancy {
     const source = shuffled(random, sources).reduce((a, b) => (b.copiesUnderWay < a.copiesUnderWay ? b : a));
     if (source.copiesUnderWay >= limits.copiesPerSource) return 'busy';
 
-    const needsOnlyRack = serving.length >= this.replicationOf(block);
-    const isExcluded = (node: DataNode): boolean =>
-      !node.session.hasReported ||
-      (needsOnlyRack && node.rack === serving[0].rack) ||
-      node.orders.doomedStamp(tree.blocks.id[block]) !== undefined ||
-      this.replicas.badReplicaOn(node, block) !== undefined;
-    const request = { count, bytes: tree.blocks.length[block], existing: serving, isExcluded };
-    const targets = chooseTargets(this.nodes, random, request);
+    const targets = this.targetsFor(block, serving, count);
     if (targets.length === 0) {
-      // In a small cluster the only place for a new replica is where the bad one lies.
-      this.removeBadReplicas(block, 'quarantine');
+      // In a small cluster the only place for a new replica may be where an outdated one lies.
+      const outdated = this.replicas.badReplicas(block).filter(({ fault }) => fault === 'mismatch');
+      this.remove(block, outdated, 'quarantine');
       return 'stuck';
     }
     source.orders.copy({ block: extendedBlock(this.basis, block), targets: targets.map((node) => node.id) });
@@ -198,9 +192,31 @@ export class Redundancy {
     return 'handled';
   }
 
-  private removeBadReplicas(block: Block, how: 'delete' | 'quarantine'): void {
+  /**
+   * Failing any other node, one with a corrupt replica is chosen. It keeps that replica until the copy is whole,
+   * since the source may prove corrupt too, and the two may still add up to the block.
+   */
+  private targetsFor(block: Block, serving: DataNode[], count: number): DataNode[] {
+    const { tree, random } = this.basis;
+    const needsOnlyRack = serving.length >= this.replicationOf(block);
+    const among = (fault: BadReplica['fault'] | undefined): DataNode[] =>
+      chooseTargets(this.nodes, random, {
+        count,
+        bytes: tree.blocks.length[block],
+        existing: serving,
+        isExcluded: (node) =>
+          !node.session.hasReported ||
+          (needsOnlyRack && node.rack === serving[0].rack) ||
+          node.orders.doomedStamp(tree.blocks.id[block]) !== undefined ||
+          this.replicas.badReplicaOn(node, block)?.fault !== fault,
+      });
+    const targets = among(undefined);
+    return targets.length > 0 || !this.replicas.hasBadReplica(block) ? targets : among('checksum');
+  }
+
+  private remove(block: Block, bad: readonly BadReplica[], how: 'delete' | 'quarantine'): void {
     const { blocks } = this.basis.tree;
-    for (const { node, stamp } of this.replicas.badReplicas(block)) {
+    for (const { node, stamp } of bad) {
       if (node.orders.doomedStamp(blocks.id[block]) !== undefined) continue;
       node.orders[how](blocks.id[block], stamp);
       this.basis.log.info(`Asked ${node.name} to ${how} its bad replica of ${blocks.name(block)}`);
