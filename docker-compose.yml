@@ -63,6 +63,7 @@ services:
       - cj-logs:/opt/hadoop/logs
       - cj-namenode:/data/dfs/name:ro
       - cj-secondarynamenode:/data/dfs/namesecondary:ro
+      - faults:/faults
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready
@@ -78,6 +79,7 @@ services:
       - ./conf:/conf:ro
       - cj-logs:/opt/hadoop/logs
       - cj-namenode:/data/dfs/name
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: tusker container ready namenode
@@ -90,6 +92,7 @@ services:
       - ./conf:/conf:ro
       - cj-logs:/opt/hadoop/logs
       - cj-secondarynamenode:/data/dfs/namesecondary
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready secondarynamenode
@@ -102,6 +105,7 @@ services:
       - ./conf:/conf:ro
       - cj-logs:/opt/hadoop/logs
       - cj-resourcemanager:/data/yarn
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready resourcemanager
@@ -113,6 +117,7 @@ services:
     volumes:
       - ./conf:/conf:ro
       - cj-logs:/opt/hadoop/logs
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready historyserver
@@ -152,6 +157,7 @@ services:
       - ./conf:/conf:ro
       - user1-logs:/opt/hadoop/logs
       - user1-datanode:/data/dfs/data
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready datanode
@@ -165,6 +171,7 @@ services:
       - ./conf:/conf:ro
       - user1-logs:/opt/hadoop/logs
       - user1-nodemanager:/data/yarn
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready nodemanager
@@ -203,6 +210,7 @@ services:
       - ./conf:/conf:ro
       - user2-logs:/opt/hadoop/logs
       - user2-datanode:/data/dfs/data
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready datanode
@@ -216,6 +224,7 @@ services:
       - ./conf:/conf:ro
       - user2-logs:/opt/hadoop/logs
       - user2-nodemanager:/data/yarn
+      - faults:/faults:ro
     healthcheck:
       <<: *common2
       test: test -e /dev/shm/tusker-ready || tusker container ready nodemanager
@@ -231,6 +240,7 @@ volumes:
   home:
   cj-logs:
   cj-namenode:
+  faults:
   cj-secondarynamenode:
   cj-resourcemanager:
   user1-logs:

@@ -34,7 +34,7 @@ RUN rm -f /usr/local/bin/yarn /usr/local/bin/yarnpkg \
  && usermod --login hadoop --home /home/hadoop --move-home --shell /bin/bash node \
  && useradd --gid hadoop --create-home --shell /bin/bash yarn \
  && install -d -o hadoop -g hadoop /data/dfs /data/dfs/name /data/dfs/namesecondary /data/dfs/data \
-      /home/hadoop /home/hadoop/shared /opt/hadoop \
+      /home/hadoop /home/hadoop/shared /opt/hadoop /faults \
  && install -d -o hadoop -g hadoop -m 775 /data /data/mapred /data/yarn
 ENV HADOOP_HOME=/opt/hadoop HADOOP_CONF_DIR=/opt/hadoop/etc/hadoop LANG=C.UTF-8
 ENV PATH=/opt/hadoop/bin:/opt/hadoop/sbin:$PATH

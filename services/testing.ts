@@ -1,3 +1,4 @@
+export type { Chaos } from './cluster/chaos/chaos.ts';
 export { startCluster, type DisposableCluster } from './cluster/disposable-cluster.ts';
 export type { RunOptions, RunResult } from './cluster/run-command.ts';
 export type { ClusterOptions } from './cluster/prepare.ts';

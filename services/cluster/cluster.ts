@@ -6,6 +6,7 @@ import { readConfigurationDirectory } from '../common/config/site-files.ts';
 import { ioError } from '../common/errors.ts';
 import type { DiskLock } from '../common/platform/disk.ts';
 import { systemDisk } from '../common/platform/system-disk.ts';
+import { FAULTS_DIRECTORY } from './chaos/faults-directory.ts';
 import type { DaemonStatus, Driver, StopSignal } from './driver.ts';
 import { checkUnused, HOME_ENTRIES } from './home.ts';
 import { confDirectoryOf, isClusterDirectory, RECORD_FILE } from './locations.ts';
@@ -19,7 +20,7 @@ import { describeDaemon, type Role } from './roles.ts';
 import type { RunOptions, RunResult } from './run-command.ts';
 import { isSameDaemon, isWorkerRole, placeDaemons, selectDaemons, type Placement } from './topology.ts';
 
-const CLUSTER_ENTRIES = [...HOME_ENTRIES, NODES_DIRECTORY];
+const CLUSTER_ENTRIES = [...HOME_ENTRIES, NODES_DIRECTORY, FAULTS_DIRECTORY];
 const LOCK_FILE = 'in_use.lock';
 const LOCK_WAIT_MS = 120_000;
 const LOCK_POLL_MS = 100;
@@ -66,6 +67,10 @@ export class Cluster {
 
   get id(): string {
     return this.record.id;
+  }
+
+  get isInContainers(): boolean {
+    return this.record.driver === 'containers';
   }
 
   get placements(): Placement[] {

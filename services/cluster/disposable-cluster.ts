@@ -2,6 +2,8 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Configuration } from '../common/config/configuration.ts';
+import { chaosOver, type Chaos } from './chaos/chaos.ts';
+import { clusterController } from './chaos/controller.ts';
 import { Cluster } from './cluster.ts';
 import { clientEnvironment } from './home.ts';
 import { confDirectoryOf } from './locations.ts';
@@ -19,6 +21,8 @@ export interface DisposableCluster extends Pick<ClusterReport, 'hdfs' | 'web' | 
   readonly conf: Configuration;
   /** HADOOP_HOME, HADOOP_CONF_DIR, and a PATH with `hadoop` and the rest. */
   readonly env: Readonly<Record<string, string>>;
+  /** Faults, and waits for their consequences. */
+  readonly chaos: Chaos;
   /** The daemons that are running now. */
   daemons(): Promise<ClusterReport['daemons']>;
   /** Runs a program on this machine with `env`, as in `run(['hadoop', 'fs', '-ls', '/'])`. */
@@ -64,6 +68,7 @@ export async function startCluster(options: ClusterOptions = {}): Promise<Dispos
     confDir: confDirectoryOf(dir),
     conf: await cluster.configuration(),
     env,
+    chaos: chaosOver(() => clusterController(cluster)),
     daemons: async () => (await reportOn(cluster)).daemons,
     run: (command, runOptions) => runCommand(command, { ...runOptions, env: { ...env, ...runOptions?.env } }),
     runOnMaster: (command, runOptions) => cluster.runOnMaster(command, runOptions),

@@ -22,6 +22,7 @@ export interface WaitOptions {
   readonly limitMs?: number;
   /** Also waits for each daemon to listen, where hosts have true names and share one configuration. */
   readonly dialEach?: boolean;
+  readonly isListeningEnough?: boolean;
   /** Called now and then; it rejects if waiting has become pointless. */
   readonly checkAlive?: () => Promise<void>;
 }
@@ -30,7 +31,7 @@ export interface WaitOptions {
 export async function waitUntilReady(
   conf: Configuration,
   daemons: readonly Placement[],
-  { limitMs = DEFAULT_LIMIT_MS, dialEach, checkAlive }: WaitOptions = {},
+  { limitMs = DEFAULT_LIMIT_MS, dialEach, isListeningEnough, checkAlive }: WaitOptions = {},
 ): Promise<void> {
   const deadline = performance.now() + limitMs;
   const probeConf = conf.with({ 'ipc.client.rpc-timeout.ms': PROBE_LIMIT_MS });
@@ -39,7 +40,7 @@ export async function waitUntilReady(
     for (;;) {
       try {
         if (dialEach) await dial(daemon, conf);
-        await checkMaster(daemon, daemons, probeConf);
+        if (!isListeningEnough) await checkMaster(daemon, daemons, probeConf);
         break;
       } catch (cause) {
         if (performance.now() > deadline) {
@@ -55,6 +56,11 @@ export async function waitUntilReady(
       await delay(POLL_MS);
     }
   }
+}
+
+/** For hosts with true names, as `dialEach`. A master that listens may still be waiting for its workers. */
+export function waitUntilListening(conf: Configuration, daemons: readonly Placement[]): Promise<void> {
+  return waitUntilReady(conf, daemons, { dialEach: true, isListeningEnough: true });
 }
 
 async function dial(daemon: Placement, conf: Configuration): Promise<void> {

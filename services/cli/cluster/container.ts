@@ -1,4 +1,5 @@
 import { Argument } from 'commander';
+import { keep } from '../../cluster/chaos/keeper.ts';
 import { checkHealth, configureNode } from '../../cluster/containers/node.ts';
 import { currentConfDirectory } from '../../cluster/locations.ts';
 import { ROLES, type Role } from '../../cluster/roles.ts';
@@ -14,4 +15,11 @@ export const command = commanderCommand('tusker container', (parser, { configura
     .description("Fail unless this host's daemons, or one of them, are ready")
     .addArgument(new Argument('[role]').choices(Object.keys(ROLES)))
     .action(async (role?: Role) => checkHealth(await configuration(), role));
+  parser
+    .command('keep <COMMAND...>')
+    .description('Configure, then run a daemon so that tusker chaos can kill and revive it')
+    .action(async (line: string[]) => {
+      configureNode(currentConfDirectory());
+      await keep(line, await configuration());
+    });
 });

@@ -1,3 +1,4 @@
+import { obeyFaultsAsDaemon } from '../../cluster/chaos/injection/in-daemon.ts';
 import { ROLES, type Role, type StartReport } from '../../cluster/roles.ts';
 import { nodeName } from '../../common/config/core-settings.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
@@ -28,7 +29,8 @@ export function daemonCommand(role: Role, start: (context: DaemonContext) => Pro
     log.info(`Starting on ${conf.get(nodeName)} as process ${process.pid}`);
     for (const hint of misspeltKeys(conf)) log.warn(hint);
     const context: DaemonContext = {
-      ...{ conf, platform, log, halt },
+      ...{ conf, log, halt },
+      platform: obeyFaultsAsDaemon(role, conf, platform, log),
       openPages: async (beans) => (await import('./console.ts')).consoleOf(role, context, log.file, beans),
     };
     let daemon: Daemon | undefined;

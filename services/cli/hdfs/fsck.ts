@@ -3,7 +3,7 @@ import { nodeAddress } from '../../common/config/core-settings.ts';
 import { fileAlreadyExists } from '../../common/errors.ts';
 import type { FileSystem } from '../../common/fs/file-system.ts';
 import type { Proxy } from '../../common/rpc/protocol.ts';
-import { FsckProtocol, type FsckEntry } from '../../hdfs/protocol/fsck-protocol.ts';
+import { fsckPages, FsckProtocol, type FsckEntry } from '../../hdfs/protocol/fsck-protocol.ts';
 import type { Command } from '../command.ts';
 import { openFileSystems } from '../file-systems.ts';
 import { parseArguments, UsageError } from '../fs-shell/arguments.ts';
@@ -15,7 +15,7 @@ import { applyGenericOptions } from '../generic-options.ts';
 import { withPlainDash } from '../hints.ts';
 import { javaDate } from '../../common/stock-format.ts';
 import { describeBlock, describeFile } from './fsck-report/details.ts';
-import { isLost, sizeOf, type ClusterFacts } from './fsck-report/diagnosis.ts';
+import { isLost, sizeOf } from './fsck-report/diagnosis.ts';
 import { Summary } from './fsck-report/summary.ts';
 
 const USAGE = `Usage: hdfs fsck [generic options] <path> [options]
@@ -43,15 +43,6 @@ interface Check {
   readonly fs: FileSystem;
   readonly path: string;
   readonly flags: ReadonlySet<string>;
-}
-
-async function* pages({ facts, path }: Check): AsyncIterable<ClusterFacts & { entries: FsckEntry[] }> {
-  for (let startAfter: string | undefined; ;) {
-    const page = await facts.walk({ path, startAfter });
-    yield page;
-    if (!page.hasMore) return;
-    startAfter = page.entries.at(-1)?.path;
-  }
 }
 
 /** Saves each run of readable blocks as one numbered file. */
@@ -82,7 +73,7 @@ async function checkTree(check: Check): Promise<void> {
   const startedAt = shell.clock.now();
   shell.out.line(`${banner(shell, `for path ${path} `)}\n`);
   let summary: Summary | undefined;
-  for await (const page of pages(check)) {
+  for await (const page of fsckPages(check.facts, check.path)) {
     summary ??= new Summary(page);
     for (const entry of page.entries) {
       if (entry.isDirectory) {
@@ -109,7 +100,7 @@ async function checkTree(check: Check): Promise<void> {
 async function listLostBlocks(check: Check, shown: string): Promise<void> {
   const { out } = check.shell;
   let count = 0;
-  for await (const { entries } of pages(check)) {
+  for await (const { entries } of fsckPages(check.facts, check.path)) {
     for (const { path, blocks } of entries) {
       for (const { block } of blocks.filter(isLost)) {
         if (count++ === 0) out.line(`The list of corrupt blocks under path '${shown}' are:`);

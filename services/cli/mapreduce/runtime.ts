@@ -1,6 +1,7 @@
 // The entry point of dist/runtime.mjs, which workers start as a task process or an ApplicationMaster.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { obeyFaultsAsTask } from '../../cluster/chaos/injection/in-task.ts';
 import { Configuration } from '../../common/config/configuration.ts';
 import { messageOf } from '../../common/errors.ts';
 import { silentLogger } from '../../common/logging.ts';
@@ -35,6 +36,7 @@ async function runMaster(): Promise<void> {
 
 // The user's code may have left timers or sockets behind, so the process does not wait to fall idle.
 try {
+  obeyFaultsAsTask();
   await (process.argv[2] === 'master' ? runMaster() : runTasks());
   process.exit(0);
 } catch (error) {

@@ -7,6 +7,7 @@ const dispatch = program('tusker', {
     summary: 'Start, inspect, stop or erase a cluster',
     load: () => import('../cluster/cluster.ts'),
   },
+  chaos: { summary: 'Break a cluster, and see it recover', load: () => import('../chaos/chaos.ts') },
   env: { summary: 'Point this shell at a cluster', load: () => import('../cluster/env.ts') },
   demo: { summary: 'Start a cluster and run WordCount on it', load: () => import('../cluster/demo.ts') },
   compose: {

@@ -1,4 +1,5 @@
 import { illegalArgument } from '../../common/errors.ts';
+import { MOUNTED_FAULTS } from '../chaos/faults-directory.ts';
 import { asDefinitions } from '../driver.ts';
 import { shortName } from '../log-files.ts';
 import { masterSettings, type Settings } from '../master-settings.ts';
@@ -10,6 +11,7 @@ import { placeDaemons, type Placement, type Topology } from '../topology.ts';
 export const MOUNTED_CONF = '/conf';
 
 const LOG_DIRECTORY = '/opt/hadoop/logs';
+const FAULTS_VOLUME = `faults:${MOUNTED_FAULTS}`;
 
 /** Callers of these extra NameNode ports are outside the network, and get the DataNodes' published addresses. */
 const OUTSIDE_PORTS: Readonly<Record<string, number>> = { rpc: 9002, web: 9872 };
@@ -97,7 +99,11 @@ export function planContainers(topology: Topology, publishedPort: PublishedPort)
           .map((port) => ({ daemon, name: port.name, containerPort: containerPortOf(daemon, port) })),
       ),
       // Labs look at blocks, images and edits from the host's shell.
-      volumes: [logs, ...hdfsStorage.map((volume) => `${volume}:ro`)],
+      volumes: [
+        logs,
+        ...hdfsStorage.map((volume) => `${volume}:ro`),
+        ...(host === hosts[0] ? [FAULTS_VOLUME] : []),
+      ],
       daemons: daemons.map((daemon) => ({
         name: serviceName(daemon),
         daemon,
@@ -107,7 +113,7 @@ export function planContainers(topology: Topology, publishedPort: PublishedPort)
           daemon.role,
           ...asDefinitions(settingsOf(daemon, publishedPort)),
         ],
-        volumes: [logs, ...storageOf(daemon)],
+        volumes: [logs, ...storageOf(daemon), `${FAULTS_VOLUME}:ro`],
       })),
     };
   });

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { isRole, type Role } from '../roles.ts';
 
@@ -19,7 +19,7 @@ interface SystemProcess {
 const DAEMON_COMMAND = /^\S*node\S* (?:.*?\/)?tusker(?:\.js)? (?:hadoop|hdfs|mapred|yarn) (\w+) (.*)$/s;
 
 export function listDaemonProcesses(): DaemonProcess[] {
-  const all = process.platform === 'linux' ? fromProcFiles() : fromPs();
+  const all = listProcesses();
   return all.flatMap(({ pid, parent, command }) => {
     const [, role = '', options] = DAEMON_COMMAND.exec(command) ?? [];
     if (!isRole(role)) return [];
@@ -49,6 +49,20 @@ export function hasEnded(pid: number): boolean {
   if (process.platform !== 'linux') return !fromPs().some((each) => each.pid === pid);
   const status = procFile(pid, 'status');
   return status === '' || /^State:\s+[ZX][^]*^Threads:\s+1$/m.test(status);
+}
+
+/** By SIGSTOP. */
+export function isStopped(pid: number): boolean {
+  if (process.platform === 'linux') return /^State:\s+T/m.test(procFile(pid, 'status'));
+  return spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.includes('T');
+}
+
+export function childrenOf(pid: number): number[] {
+  return listProcesses().flatMap((each) => (each.parent() === pid ? [each.pid] : []));
+}
+
+function listProcesses(): SystemProcess[] {
+  return process.platform === 'linux' ? fromProcFiles() : fromPs();
 }
 
 function fromProcFiles(): SystemProcess[] {

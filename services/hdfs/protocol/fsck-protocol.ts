@@ -11,7 +11,7 @@ import {
   uint32,
   type ValueOf,
 } from '../../common/protobuf/index.ts';
-import { defineProtocol, method } from '../../common/rpc/protocol.ts';
+import { defineProtocol, method, type Proxy } from '../../common/rpc/protocol.ts';
 import { DatanodeId, ExtendedBlock } from './blocks.ts';
 
 const FsckReplica = message('FsckReplica', {
@@ -62,3 +62,14 @@ export const FsckProtocol = defineProtocol('tusker.hdfs.FsckProtocol', 1, {
   ),
 });
 export type FsckProtocol = typeof FsckProtocol;
+
+export type FsckPage = Awaited<ReturnType<Proxy<FsckProtocol>['walk']>>;
+
+export async function* fsckPages(facts: Proxy<FsckProtocol>, path: string): AsyncIterable<FsckPage> {
+  for (let startAfter: string | undefined; ;) {
+    const page = await facts.walk({ path, startAfter });
+    yield page;
+    if (!page.hasMore) return;
+    startAfter = page.entries.at(-1)?.path;
+  }
+}
