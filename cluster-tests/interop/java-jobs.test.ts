@@ -93,7 +93,7 @@ describe('hadoop jar', () => {
     for (const counter of [
       'Map input records=4',
       'Reduce output records=7',
-      'Data-local map tasks=2',
+      'Launched map tasks=2',
       'WORDS=12',
     ]) {
       expect(output).toContain(`\t${counter}\n`);

@@ -10,7 +10,7 @@
     <hadoop.version>3.4.2</hadoop.version>
     <includeScope>runtime</includeScope>
     <!-- Only Hadoop's own daemons, and clusters with Kerberos, use these. -->
-    <excludeGroupIds>com.microsoft.sqlserver,com.zaxxer,io.netty,net.java.dev.jna,org.apache.curator,org.apache.zookeeper,org.bouncycastle,org.ehcache,org.fusesource.leveldbjni,org.jline</excludeGroupIds>
+    <excludeGroupIds>com.microsoft.sqlserver,com.zaxxer,net.java.dev.jna,org.apache.curator,org.apache.zookeeper,org.bouncycastle,org.ehcache,org.jline</excludeGroupIds>
   </properties>
 
   <dependencies>

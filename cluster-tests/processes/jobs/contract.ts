@@ -15,8 +15,8 @@ export function applicationCaches({ dir }) {
 export function jobContract(cluster, framework) {
   const settings = { 'mapreduce.framework.name': framework, 'mapreduce.local.map.tasks.maximum': 3 };
   const open = (files) => workspace(cluster, settings, files);
-  const tidy = (space, outputs) =>
-    space.expectNothingLeft({ outputs, workerDirectories: applicationCaches(cluster) });
+  const tidy = (space, outputs, clientFiles) =>
+    space.expectNothingLeft({ outputs, clientFiles, workerDirectories: applicationCaches(cluster) });
 
   test("the tutorial's WordCount prints Hadoop's lines, and its counts", async () => {
     const space = await open({ hello: 'hello you\nhello me\n' });
@@ -162,6 +162,6 @@ export function jobContract(cluster, framework) {
     expect(count).toBe('4\n');
     expect(logs).toContain('hello from m_000002_0\n');
     expect(unknown).toMatchObject({ code: 255, stdout: 'Could not find job job_1_0001\n' });
-    await tidy(space, []);
+    await tidy(space, [], [expect.stringMatching(/^tusker-job-/)]);
   });
 }

@@ -78,11 +78,11 @@ export async function workspace({ conf, env }, settings = {}, files = INPUT) {
       ).toBe(expected);
     },
 
-    async expectNothingLeft({ outputs = ['out'], workerDirectories = [] } = {}) {
+    async expectNothingLeft({ outputs = ['out'], workerDirectories = [], clientFiles = [] } = {}) {
       await eventually(async () => {
         expect(attempts().filter((attempt) => isAlive(mark(attempt).pid))).toEqual([]);
         expect(await names(directory)).toEqual(['in', ...outputs]);
-        expect(readdirSync(temporary)).toEqual([]);
+        expect(readdirSync(temporary)).toEqual(clientFiles);
         const staging = `${fs.homeDirectory}/.staging`;
         const staged = (await fs.status(staging)) ? await names(staging) : [];
         expect(staged.filter((name) => name.startsWith('job_'))).toEqual([]);

@@ -2,16 +2,18 @@
 import { readFileSync } from 'node:fs';
 import { defineJob, Int, sum, Text, tokenize } from 'tusker';
 
-export const keep = defineJob((conf) => ({
-  mapOutput: { key: Text, value: Int },
-  map: {
-    setup: () => new Set(tokenize(readFileSync(conf.get('keep.list'), 'utf8'))),
-    each(_offset, line, context, wanted) {
-      for (const word of tokenize(line)) if (wanted.has(word)) context.write(word, 1);
+export const keep = defineJob((conf) =>
+  defineJob({
+    mapOutput: { key: Text, value: Int },
+    map: {
+      setup: () => new Set(tokenize(readFileSync(conf.get('keep.list'), 'utf8'))),
+      each(_offset, line, context, wanted) {
+        for (const word of tokenize(line)) if (wanted.has(word)) context.write(word, 1);
+      },
     },
-  },
-  reduce: sum,
-}));
+    reduce: sum,
+  }),
+);
 
 export const merge = defineJob({
   mapOutput: { key: Text, value: Int },
