@@ -1,44 +1,76 @@
-import { World } from '../world/world.ts';
-import { checkFiles, checkHealing } from './checker.ts';
-import { injectFaults } from './faults.ts';
-import { SimulatedHdfs } from './simulated-hdfs.ts';
-import { writeFiles } from './workload.ts';
+import { inject } from '../world/inject.ts';
+import { NamespaceHistory } from './checkers/namespace-history.ts';
+import { Observer } from './checkers/observer.ts';
+import { SimulatedHdfs } from './cluster.ts';
+import { CRASHES } from './faults/crashes.ts';
+import { DISK_FAULTS } from './faults/disks.ts';
+import { NAME_DAMAGE } from './faults/name-damage.ts';
+import { NETWORK_FAULTS } from './faults/network.ts';
+import { REPLICA_DAMAGE } from './faults/replica-damage.ts';
+import { TIME_FAULTS } from './faults/time.ts';
+import { modelEntries, NAMES_ROOT } from './workload/names.ts';
+import { Workload } from './workload/workload.ts';
 
-const WRITER_HOSTS = ['client1', 'client2'];
-const FAULTS_PER_RUN = 4;
-const RUN_LIMIT_MS = 30 * 60_000;
+/** These destroy no synced byte, so any of them may strike together. */
+const UPSETS = [...CRASHES, ...NETWORK_FAULTS, ...DISK_FAULTS, ...TIME_FAULTS];
+/** Each of these spends the fault budget, so it strikes a healthy cluster, alone. */
+const DAMAGE = [...REPLICA_DAMAGE, ...NAME_DAMAGE];
 
-/** Writers work while faults strike; then the cluster must heal and keep every promise. */
-export async function simulateHdfs(seed, prepare = () => {}) {
-  const world = new World(seed);
-  prepare(world);
-  const hdfs = new SimulatedHdfs(world);
-  const histories = [];
-  const writers = new Map();
-  let faultsAreOver = false;
-  const restartWriter = (host) => {
-    const directory = `/${host}-${histories.length}`;
-    writers.set(
-      host,
-      writeFiles(world, hdfs.connect(host), directory, histories, () => faultsAreOver),
-    );
-  };
+export const HDFS_FAULTS = [...UPSETS, ...DAMAGE];
 
-  async function story() {
-    hdfs.startMissing();
-    WRITER_HOSTS.forEach(restartWriter);
-    const faults = await injectFaults(world, hdfs, {
-      count: FAULTS_PER_RUN,
-      writerHosts: WRITER_HOSTS,
-      restartWriter,
-    });
-    faultsAreOver = true;
-    await Promise.all(writers.values());
-    const fs = hdfs.connect('checker');
-    const problems = await checkHealing(world, fs);
-    return problems.length > 0 ? problems : checkFiles(fs, histories, faults);
+class Scene {
+  files = [];
+  /** Those that no writer holds. */
+  closedFiles = new Set();
+  strikeWithinMs = 250;
+
+  constructor(world) {
+    this.world = world;
+    this.hdfs = new SimulatedHdfs(world);
+    this.names = new NamespaceHistory(world);
+    this.observer = new Observer(this.hdfs);
   }
 
-  const problems = await world.timeline.drive(story(), RUN_LIMIT_MS).catch((error) => [error.stack]);
-  return { problems: [...hdfs.daemonFailures, ...problems], histories, trace: world.trace };
+  onFaultOver() {
+    this.workload?.stir();
+  }
+
+  /** No call may fail under a single fault that `isMasked`. */
+  async underLoad(faults) {
+    const workload = (this.workload = new Workload(this));
+    const review = await inject(this, faults);
+    await workload.finish();
+    if (faults.length === 1 && faults[0].isMasked && workload.errors.length > 0) {
+      this.world.fail(`Availability: "${faults[0].name}" should fail no call, but ${workload.errors[0]}`);
+    }
+    await this.check(review);
+  }
+
+  async check(review) {
+    const { observer } = this;
+    await observer.awaitHealing();
+    const entries = await observer.walk();
+    await this.names.settle(async () =>
+      modelEntries(entries.filter(({ path }) => path.startsWith(NAMES_ROOT))),
+    );
+    for (const file of this.files) {
+      const status = entries.find(({ path }) => path === file.path);
+      await file.settle(status, () => observer.read(file.path));
+    }
+    this.closedFiles = new Set(this.files.filter(({ exists }) => exists));
+    review();
+  }
+}
+
+/** Clients work while faults strike; then the cluster must heal, with every promise kept. */
+export async function simulateHdfs(world, turn) {
+  const scene = new Scene(world);
+  await scene.hdfs.start();
+  // The first fault is taken in turn, so that a short run of seeds meets them all.
+  const others = Array.from({ length: world.pick([0, 1, 2, 3]) }, () => world.pick(UPSETS));
+  await scene.underLoad([UPSETS[turn % UPSETS.length], ...others]);
+  if (turn % 2 === 1) return;
+  const damage = DAMAGE[(turn / 2) % DAMAGE.length];
+  if (damage.isUnderLoad) await scene.underLoad([damage]);
+  else await scene.check(await inject(scene, [damage]));
 }

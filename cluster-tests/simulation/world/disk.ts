@@ -1,90 +1,94 @@
-import { posix } from 'node:path';
 import { ioError } from '../../../services/common/errors.ts';
-import { StoredDirectory, StoredFile, StoredTree, systemError } from './stored-tree.ts';
+import { StoredTree, systemError } from './stored-tree.ts';
 
 const CAPACITY = 2 ** 40;
 const SLOWEST_OPERATION_MS = 0.5;
-const SLOWEST_SYNC_MS = 10;
+const SLOWEST_SYNC_MS = 8;
+const NEEDS_SPACE = new Set(['create', 'write', 'makeDirectories']);
 
 /** One machine's disk. What was not synced survives a killed process, but not a loss of power. */
 export class SimulatedDisk {
   tree = new StoredTree();
-  /** Makes every sync a lie, to show that the checkers notice. */
-  ignoresSyncs = false;
+  available = CAPACITY;
+  /** Called with the name and the path of each operation, just before it. One may throw, or kill the process. */
+  watchers = new Set();
   #lockOwners = new Map();
 
-  constructor(timeline, random) {
-    this.timeline = timeline;
-    this.random = random;
+  constructor(world) {
+    this.world = world;
   }
 
-  losePower() {
-    this.tree.losePower(this.random);
+  /** Gives the function that frees the space again. */
+  fill(available = 0) {
+    this.available = available;
+    return () => (this.available = CAPACITY);
+  }
+
+  /** Throws if the operation is to fail. */
+  admit(operation, path) {
+    for (const watch of this.watchers) watch(operation, path);
+    if (this.available === 0 && NEEDS_SPACE.has(operation)) throw systemError('ENOSPC', path);
   }
 
   /** The disk as one process sees it. Each operation takes time, and never happens if the process dies first. */
-  viewFor(life) {
+  viewFor(process) {
     const { tree } = this;
-    const clock = this.timeline.clockFor(life);
-    const slow =
-      (operation, slowestMs = SLOWEST_OPERATION_MS) =>
-      (...args) =>
-        new Promise((resolve) => clock.after(this.random.next() * slowestMs, resolve)).then(() =>
-          operation(...args),
-        );
-    const syncing = (sync) => slow((path) => void (this.ignoresSyncs || sync(path)), SLOWEST_SYNC_MS);
+    const perform = (operation, path, act, onFailure) =>
+      new Promise((resolve, reject) => {
+        const slowestMs = operation.startsWith('sync') ? SLOWEST_SYNC_MS : SLOWEST_OPERATION_MS;
+        process.clock.after(this.world.random.next() * slowestMs, () => {
+          try {
+            this.admit(operation, path);
+            if (process.isAlive) resolve(act());
+          } catch (error) {
+            onFailure?.();
+            reject(error);
+          }
+        });
+      });
+    const onPath = (operation, act) => (path, other) => perform(operation, path, () => act(path, other));
 
-    const handleOf = (file) => ({
-      read: slow((into, position) => file.bytes.subarray(position).copy(into)),
-      write: slow((buffers, position) => file.write(Buffer.concat(buffers), position)),
-      sync: syncing(() => file.sync()),
-      truncate: slow((length) => file.truncate(length)),
-      size: slow(() => file.bytes.length),
+    const handleOf = (file, path) => ({
+      read: (into, position) => perform('read', path, () => file.read(into, position)),
+      write: (buffers, position) =>
+        perform('write', path, () => file.write(Buffer.concat(buffers), position)),
+      sync: () =>
+        perform(
+          'sync',
+          path,
+          () => file.sync(),
+          () => file.failSync(),
+        ),
+      truncate: (length) => perform('truncate', path, () => file.truncate(length)),
+      size: () => perform('stat', path, () => file.bytes.length),
       close: async () => {},
+    });
+    const open = onPath('open', (path) => handleOf(tree.get(path), path));
+    const create = onPath('create', (path) => {
+      tree.find(path)?.truncate(0);
+      return handleOf(tree.findOrCreate(path), path);
     });
 
     return {
-      open: slow((path, mode) => {
-        if (mode === 'create' && !tree.find(path)) tree.link([path, new StoredFile()]);
-        else if (mode === 'create') tree.get(path).truncate(0);
-        return handleOf(tree.get(path));
-      }),
-      readFile: slow((path) => Buffer.from(tree.get(path).bytes)),
-      stat: slow((path) => {
+      open: (path, mode) => (mode === 'create' ? create(path) : open(path)),
+      readFile: onPath('read', (path) => Buffer.from(tree.get(path).bytes)),
+      stat: onPath('stat', (path) => {
         const node = tree.find(path);
-        return (
-          node && {
-            isDirectory: node instanceof StoredDirectory,
-            size: node.bytes?.length ?? 0,
-            modifiedAt: 0,
-          }
-        );
+        return node && { isDirectory: !node.bytes, size: node.bytes?.length ?? 0, modifiedAt: 0 };
       }),
-      list: slow((path) => [...tree.get(path).entries.keys()]),
-      makeDirectories: slow((path) => this.#makeDirectories(path)),
-      rename: slow((from, to) => {
-        if (tree.find(to)?.entries?.size > 0) throw systemError('ENOTEMPTY', to);
-        tree.link([from, undefined], [to, tree.get(from)]);
-      }),
-      remove: slow((path) => void (tree.find(path) && tree.link([path, undefined]))),
-      syncDirectory: syncing((path) => tree.syncDirectory(path)),
-      space: slow(() => ({ capacity: CAPACITY, available: CAPACITY })),
-      lock: slow((directory) => this.#lock(directory, life)),
+      list: onPath('list', (path) => [...tree.get(path).entries.keys()]),
+      makeDirectories: onPath('makeDirectories', (path) => tree.makeDirectories(path)),
+      rename: onPath('rename', (from, to) => tree.rename(from, to)),
+      remove: onPath('remove', (path) => tree.remove(path)),
+      syncDirectory: onPath('syncDirectory', (path) => tree.syncDirectory(path)),
+      space: async () => ({ capacity: CAPACITY, available: this.available }),
+      lock: onPath('lock', (directory) => this.#lock(directory, process)),
     };
   }
 
-  #makeDirectories(path) {
-    if (this.tree.find(path)) return;
-    this.#makeDirectories(posix.dirname(path));
-    this.tree.link([path, new StoredDirectory()]);
-    this.tree.syncDirectory(posix.dirname(path));
-  }
-
-  #lock(directory, life) {
-    if (this.#lockOwners.get(directory)?.alive) throw ioError(`Cannot lock storage ${directory}`);
-    const lockFile = posix.join(directory, 'in_use.lock');
-    if (!this.tree.find(lockFile)) this.tree.link([lockFile, new StoredFile()]);
-    this.#lockOwners.set(directory, life);
+  #lock(directory, process) {
+    if (this.#lockOwners.get(directory)?.isAlive) throw ioError(`Cannot lock storage ${directory}`);
+    this.#lockOwners.set(directory, process);
     return { release: () => this.#lockOwners.delete(directory) };
   }
 }

@@ -1,127 +1,95 @@
-import { Duplex } from 'node:stream';
 import { formatAddress } from '../../../services/common/address.ts';
 import { bindFailed, connectFailed } from '../../../services/common/errors.ts';
+import { Socket } from './socket.ts';
 
 const FIRST_FREE_PORT = 40_000;
 const RETRANSMIT_MS = 200;
 
 /** TCP as programs see it: ordered, delayed, stalled by a partition and reset by a peer that has gone. */
 export class SimulatedNetwork {
+  /** Called with the socket and the buffers of each write, before they are sent. */
+  watchers = new Set();
+  /** Each gives the extra delay from one socket's host to its peer's: `Infinity` for a cut. */
+  #obstacles = new Set();
   #listeners = new Map();
-  #cutLinks = new Set();
+  #retries = [];
   #nextPort = FIRST_FREE_PORT;
 
-  constructor(timeline, random) {
-    this.timeline = timeline;
-    this.random = random;
+  constructor(world) {
+    this.world = world;
   }
 
-  /** One way: call it twice for both. */
-  cut(fromHost, toHost) {
-    this.#cutLinks.add(`${fromHost}>${toHost}`);
-  }
-
-  heal() {
-    this.#cutLinks.clear();
-  }
-
-  /** The network as one process on `host` sees it. */
-  viewFor(host, life) {
-    return {
-      listen: async ({ port }, accept) =>
-        this.#listen({ host, port: port || this.#nextPort++ }, accept, life),
-      connect: (remote, timeoutMs) =>
-        this.#connect({ host, port: this.#nextPort++ }, remote, timeoutMs, life),
+  /** Gives the function that takes the obstacle away again. */
+  obstruct(delayOf) {
+    this.#obstacles.add(delayOf);
+    return () => {
+      this.#obstacles.delete(delayOf);
+      this.retransmit();
     };
   }
 
-  #listen(address, accept, life) {
+  /** Mostly under a millisecond, with a long tail so that messages on different links overtake each other. */
+  delay(local, remote) {
+    if (!this.world.machine(remote.host).hasPower) return Infinity;
+    let delayMs = 0.1 + 20 * this.world.random.next() ** 16;
+    if (local.host !== remote.host) for (const delayOf of this.#obstacles) delayMs += delayOf(local, remote);
+    return delayMs;
+  }
+
+  /** For what cannot get through now. */
+  retryLater(action) {
+    this.#retries.push(action);
+  }
+
+  retransmit() {
+    const { timeline, random } = this.world;
+    for (const action of this.#retries.splice(0)) timeline.schedule(random.next() * RETRANSMIT_MS, action);
+  }
+
+  viewFor(process) {
+    const address = (port) => ({ host: process.machine.host, port: port || this.#nextPort++ });
+    return {
+      listen: async ({ port }, accept) => this.#listen(address(port), accept, process),
+      connect: (remote, timeoutMs) => this.#connect(address(), remote, timeoutMs, process),
+    };
+  }
+
+  #listen(address, accept, process) {
     const key = formatAddress(address);
-    if (this.#listeners.get(key)?.life.alive) throw bindFailed(`Cannot listen on ${key}: the port is in use`);
-    const accepted = new Set();
-    this.#listeners.set(key, { accept, life, accepted });
+    if (this.#listeners.get(key)?.process.isAlive) throw bindFailed(`Cannot listen on ${key}: it is in use`);
+    this.#listeners.set(key, { accept, process });
     const close = async () => {
       this.#listeners.delete(key);
-      for (const stream of accepted) stream.destroy();
+      for (const socket of process.sockets) if (socket.local.port === address.port) socket.destroy();
     };
     return { address, close };
   }
 
-  #connect(local, remote, timeoutMs, life) {
+  #connect(local, remote, timeoutMs, process) {
     return new Promise((resolve, reject) => {
-      const fail = (reason) =>
-        life.alive && reject(connectFailed(`Cannot connect to ${formatAddress(remote)}: ${reason}`));
-      if (this.#isCut(local.host, remote.host) || this.#isCut(remote.host, local.host)) {
-        this.timeline.schedule(timeoutMs, () => fail('no answer'));
-        return;
-      }
-      this.timeline.schedule(this.#latency(), () => {
+      let isOver = false;
+      const fail = (reason) => {
+        isOver = true;
+        reject(connectFailed(`Cannot connect to ${formatAddress(remote)}: ${reason}`));
+      };
+      const timer = process.clock.after(timeoutMs, () => fail('no answer'));
+      const arrive = () => {
+        if (isOver) return;
+        timer.cancel();
         const listener = this.#listeners.get(formatAddress(remote));
-        if (!life.alive || !listener?.life.alive) return fail('Connection refused');
-        const ends = {};
-        ends.client = this.#endpoint(local, remote, life, () => ends.server);
-        ends.server = this.#endpoint(remote, local, listener.life, () => ends.client);
-        const { stream } = ends.server;
-        stream.allowHalfOpen = true;
-        listener.accepted.add(stream.on('close', () => listener.accepted.delete(stream)));
-        listener.accept(ends.server);
-        resolve(ends.client);
-      });
+        if (!listener?.process.isAlive) return fail('Connection refused');
+        const client = new Socket(process, local, remote, { allowHalfOpen: false });
+        const server = new Socket(listener.process, remote, local, { allowHalfOpen: true });
+        [client.peer, server.peer] = [server, client];
+        listener.process.clock.after(0, () => listener.accept(server.connection));
+        resolve(client.connection);
+      };
+      const dial = () => {
+        const delayMs = this.delay(local, remote) + this.delay(remote, local);
+        if (delayMs < Infinity) process.clock.after(delayMs, arrive);
+        else if (!isOver) this.retryLater(dial);
+      };
+      dial();
     });
-  }
-
-  #endpoint(local, remote, life, peer) {
-    const send = this.#orderedLink(local.host, remote.host);
-    const toPeer = (deliver) => send(() => peer().life.alive && deliver(peer().stream));
-    const hangUp = () => toPeer((stream) => stream.push(null));
-    const stream = new Duplex({
-      allowHalfOpen: false,
-      read() {},
-      writev(chunks, done) {
-        if (!life.alive) return;
-        const bytes = Buffer.concat(chunks.map(({ chunk }) => chunk));
-        send(() => {
-          const isHeard = peer().life.alive && !peer().stream.destroyed;
-          if (isHeard) peer().stream.push(bytes);
-          if (life.alive)
-            done(isHeard ? undefined : Object.assign(new Error('write EPIPE'), { code: 'EPIPE' }));
-        });
-      },
-      final(done) {
-        hangUp();
-        done();
-      },
-      destroy(error, done) {
-        life.onDeath.delete(hangUpPolitely);
-        hangUp();
-        done(error);
-      },
-    });
-    // The kernel closes the sockets of a killed process; a machine without power says nothing until it is back.
-    const hangUpPolitely = (silentForMs) => this.timeline.schedule(silentForMs, hangUp);
-    life.onDeath.add(hangUpPolitely);
-    return { stream, local, remote, life, holdProcess() {} };
-  }
-
-  #orderedLink(fromHost, toHost) {
-    const queue = [];
-    const deliverNext = () => {
-      if (this.#isCut(fromHost, toHost)) return this.timeline.schedule(RETRANSMIT_MS, deliverNext);
-      queue[0]();
-      queue.shift();
-      if (queue.length > 0) this.timeline.schedule(this.#latency(), deliverNext);
-    };
-    return (deliver) => {
-      if (queue.push(deliver) === 1) this.timeline.schedule(this.#latency(), deliverNext);
-    };
-  }
-
-  #isCut(fromHost, toHost) {
-    return this.#cutLinks.has(`${fromHost}>${toHost}`);
-  }
-
-  /** Mostly under a millisecond, with a long tail so that messages on different links overtake each other. */
-  #latency() {
-    return 0.1 + 40 * this.random.next() ** 12;
   }
 }

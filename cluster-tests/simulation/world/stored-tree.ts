@@ -1,49 +1,24 @@
 import { posix } from 'node:path';
 import { randomInt } from '../../../services/common/platform/random.ts';
+import { StoredFile } from './stored-file.ts';
 
 export const systemError = (code, path) => Object.assign(new Error(`${code}: ${path}`), { code });
 
-const resized = (bytes, length) => Buffer.concat([bytes], length);
-
-export class StoredFile {
-  bytes = Buffer.alloc(0);
-  #durable = this.bytes;
-  /** The contents after each change since the last sync. */
-  #versions = [];
-
-  write(data, position) {
-    const next = resized(this.bytes, Math.max(this.bytes.length, position + data.length));
-    next.set(data, position);
-    this.#become(next);
-  }
-
-  truncate(length) {
-    this.#become(resized(this.bytes, length));
-  }
-
-  sync() {
-    this.#durable = this.bytes;
-    this.#versions = [];
-  }
-
-  /** Keeps some of the unsynced changes, and perhaps the torn start of one more. */
-  losePower(random) {
-    const kept = randomInt(random, this.#versions.length + 1);
-    const whole = this.#versions[kept - 1] ?? this.#durable;
-    const torn = this.#versions[kept]?.subarray(whole.length) ?? Buffer.alloc(0);
-    this.bytes = Buffer.concat([whole, torn.subarray(0, randomInt(random, torn.length))]);
-    this.sync();
-  }
-
-  #become(next) {
-    this.bytes = next;
-    this.#versions.push(next);
-  }
-}
-
-export class StoredDirectory {
+class StoredDirectory {
   entries = new Map();
   durableEntries = new Map();
+
+  losePower(random) {
+    this.entries = new Map(this.durableEntries);
+    for (const node of this.entries.values()) node.losePower(random);
+  }
+
+  copy() {
+    const copy = new StoredDirectory();
+    for (const [name, node] of this.entries) copy.entries.set(name, node.copy());
+    copy.durableEntries = new Map(copy.entries);
+    return copy;
+  }
 }
 
 const assign = (entries, name, node) => (node ? entries.set(name, node) : entries.delete(name));
@@ -52,11 +27,12 @@ const assign = (entries, name, node) => (node ? entries.set(name, node) : entrie
 export class StoredTree {
   #root = new StoredDirectory();
   /** Each is a list of `{directory, name, node}`; no node means that the name went. */
-  #unsyncedChanges = [];
+  #unsynced = [];
 
   find(path) {
-    const names = path.split('/').filter((name) => name !== '');
-    return names.reduce((node, name) => node?.entries?.get(name), this.#root);
+    let node = this.#root;
+    for (const name of path.split('/')) if (name !== '') node = node?.entries?.get(name);
+    return node;
   }
 
   get(path) {
@@ -65,42 +41,79 @@ export class StoredTree {
     return node;
   }
 
+  /** Every file below a directory, as `{path, name, file}`. */
+  files(directory) {
+    return [...(this.find(directory)?.entries ?? [])].flatMap(([name, file]) => {
+      const path = `${directory}/${name}`;
+      return file.entries ? this.files(path) : [{ path, name, file }];
+    });
+  }
+
+  findOrCreate(path) {
+    if (!this.find(path)) this.#link([path, new StoredFile()]);
+    return this.get(path);
+  }
+
+  makeDirectories(path) {
+    if (this.find(path)) return;
+    this.makeDirectories(posix.dirname(path));
+    this.plant(path, new StoredDirectory());
+  }
+
+  rename(from, to) {
+    if (this.find(to)?.entries?.size > 0) throw systemError('ENOTEMPTY', to);
+    this.#link([from, undefined], [to, this.get(from)]);
+  }
+
+  remove(path) {
+    if (this.find(path)) this.#link([path, undefined]);
+  }
+
+  /** Durably puts a file, a tree or nothing at a path. */
+  plant(path, node) {
+    this.#link([path, node]);
+    this.syncDirectory(posix.dirname(path));
+  }
+
+  syncDirectory(path) {
+    this.#sync(this.get(path));
+  }
+
+  /** Some directories may have reached the disk ahead of the rest, which get there in order. */
+  losePower(random) {
+    for (const [{ directory }] of this.#unsynced) if (random.next() < 0.1) this.#sync(directory);
+    this.#persist(this.#unsynced.slice(0, randomInt(random, this.#unsynced.length + 1)));
+    this.#unsynced = [];
+    this.#root.losePower(random);
+  }
+
   /** Takes pairs of a path and its new node. */
-  link(...pairs) {
+  #link(...pairs) {
     const change = pairs.map(([path, node]) => ({
       directory: this.get(posix.dirname(path)),
       name: posix.basename(path),
       node,
     }));
     for (const { directory, name, node } of change) assign(directory.entries, name, node);
-    this.#unsyncedChanges.push(change);
+    this.#unsynced.push(change);
   }
 
   /** A rename drags along the earlier changes of the other directory that it touched. */
-  syncDirectory(path) {
-    const directories = new Set([this.get(path)]);
+  #sync(first) {
+    const directories = new Set([first]);
     const due = new Set();
-    for (const change of this.#unsyncedChanges.toReversed()) {
+    for (const change of this.#unsynced.toReversed()) {
       if (!change.some(({ directory }) => directories.has(directory))) continue;
       due.add(change);
       for (const { directory } of change) directories.add(directory);
     }
-    this.#persist(this.#unsyncedChanges.filter((change) => due.has(change)));
-    this.#unsyncedChanges = this.#unsyncedChanges.filter((change) => !due.has(change));
-  }
-
-  losePower(random) {
-    this.#persist(this.#unsyncedChanges.slice(0, randomInt(random, this.#unsyncedChanges.length + 1)));
-    this.#unsyncedChanges = [];
-    const revert = (node) => {
-      if (node instanceof StoredFile) return node.losePower(random);
-      node.entries = new Map(node.durableEntries);
-      node.entries.forEach(revert);
-    };
-    revert(this.#root);
+    this.#persist([...due].reverse());
+    this.#unsynced = this.#unsynced.filter((change) => !due.has(change));
   }
 
   #persist(changes) {
-    for (const { directory, name, node } of changes.flat()) assign(directory.durableEntries, name, node);
+    for (const change of changes) {
+      for (const { directory, name, node } of change) assign(directory.durableEntries, name, node);
+    }
   }
 }

@@ -1,54 +1,70 @@
-import { setImmediate as afterPendingWork } from 'node:timers/promises';
+/** Node finishes all promise and stream work between two immediates, and a batch of them costs one system call. */
+const EVENTS_PER_BATCH = 256;
 
-const WALL_TIME_AT_START = Date.UTC(2027, 0, 1);
+const isEarlier = (a, b) => a.at < b.at || (a.at === b.at && a.serial < b.serial);
+
+class Event {
+  constructor(at, serial, action) {
+    this.at = at;
+    this.serial = serial;
+    this.action = action;
+  }
+
+  cancel() {
+    this.action = undefined;
+  }
+}
 
 /** Simulated time. It moves only when nothing is left to run, and then straight to the next event. */
 export class Timeline {
   now = 0;
-  /** Latest first; events of one instant run in the order of their scheduling. */
-  #events = [];
+  scheduled = 0;
+  #heap = [];
 
   schedule(delayMs, action) {
-    const event = { at: this.now + Math.max(delayMs, 0), action };
-    let low = 0;
-    for (let high = this.#events.length; low < high;) {
-      const middle = (low + high) >>> 1;
-      if (this.#events[middle].at > event.at) low = middle + 1;
-      else high = middle;
-    }
-    this.#events.splice(low, 0, event);
-    return {
-      cancel: () => {
-        const index = this.#events.indexOf(event);
-        if (index >= 0) this.#events.splice(index, 1);
-      },
-    };
+    const heap = this.#heap;
+    const event = new Event(this.now + Math.max(delayMs, 0), this.scheduled++, action);
+    let at = heap.length;
+    for (; at > 0 && isEarlier(event, heap[(at - 1) >> 1]); at = (at - 1) >> 1)
+      heap[at] = heap[(at - 1) >> 1];
+    heap[at] = event;
+    return event;
   }
 
-  /** The clock of one process. Its timers die with it. */
-  clockFor(life) {
-    const after = (delayMs, action) => this.schedule(delayMs, () => life.alive && action());
-    return {
-      now: () => this.now,
-      wallTime: () => WALL_TIME_AT_START + Math.floor(this.now),
-      after,
-      breathe: () => new Promise((resolve) => after(0, resolve)),
-    };
+  /** Runs events until `work` settles. */
+  drive(work) {
+    return new Promise((resolve, reject) => {
+      let isOver = false;
+      work.then(resolve, reject).finally(() => (isOver = true));
+      const step = () => void (isOver || this.#runNext());
+      const batch = () => {
+        if (isOver) return;
+        for (let count = 0; count < EVENTS_PER_BATCH; count++) setImmediate(step);
+        setImmediate(batch);
+      };
+      batch();
+    });
   }
 
-  /** Runs events until `work` settles. Work that takes longer than `limitMs` counts as hung. */
-  async drive(work, limitMs) {
-    const deadline = this.now + limitMs;
-    let settled = false;
-    const markSettled = () => (settled = true);
-    work.then(markSettled, markSettled);
-    for (await afterPendingWork(); !settled; await afterPendingWork()) {
-      const event = this.#events.pop();
-      if (!event || event.at > deadline)
-        throw new Error(`Hung: still not done after ${limitMs} simulated ms`);
-      this.now = event.at;
-      event.action();
+  #runNext() {
+    let event = this.#takeFirst();
+    while (!event.action) event = this.#takeFirst();
+    this.now = event.at;
+    event.action();
+  }
+
+  #takeFirst() {
+    const heap = this.#heap;
+    const first = heap[0];
+    const last = heap.pop();
+    if (heap.length === 0) return first;
+    let at = 0;
+    for (let child = 1; child < heap.length; at = child, child = 2 * at + 1) {
+      if (child + 1 < heap.length && isEarlier(heap[child + 1], heap[child])) child++;
+      if (!isEarlier(heap[child], last)) break;
+      heap[at] = heap[child];
     }
-    return work;
+    heap[at] = last;
+    return first;
   }
 }

@@ -1,75 +1,96 @@
-import { messageOf } from '../../../services/common/errors.ts';
-import { sleep } from '../../../services/common/platform/clock.ts';
-import { seededRandom } from '../../../services/common/platform/random.ts';
-import { SimulatedDisk } from './disk.ts';
+import { randomInt, seededRandom } from '../../../services/common/platform/random.ts';
+import { Machine } from './machine.ts';
 import { SimulatedNetwork } from './network.ts';
 import { Timeline } from './timeline.ts';
+
+const RUN_LIMIT_MS = 24 * 3_600_000;
 
 /** Machines with a simulated clock, network and disk. All that happens in it follows from the seed. */
 export class World {
   timeline = new Timeline();
+  machines = new Map();
+  powerLosses = 0;
   /** Everything that any process logged, and every fault. */
   trace = [];
-  #machines = new Map();
+  /** Called with each new line of the trace. */
+  listeners = new Set();
+  /** The faults that have struck. */
+  reached = new Set();
+  #fail;
+  #failure = new Promise((resolve) => (this.#fail = resolve));
 
   constructor(seed) {
     this.random = seededRandom(seed);
-    this.network = new SimulatedNetwork(this.timeline, this.random);
-    this.clock = this.timeline.clockFor({ alive: true });
+    this.network = new SimulatedNetwork(this);
+  }
+
+  /** Plays a story to its end, and gives the first broken promise, if there is one. */
+  play(story) {
+    const fail = (error) => this.fail(`Uncaught: ${error.stack}`);
+    process.on('uncaughtException', fail);
+    const ending = this.within(RUN_LIMIT_MS, 'The run', story(this)).then(() => undefined, fail);
+    return this.timeline
+      .drive(Promise.race([this.#failure, ending]))
+      .finally(() => process.off('uncaughtException', fail));
+  }
+
+  /** Ends the run. */
+  fail(problem) {
+    this.note('PROBLEM', problem);
+    this.#fail(problem);
+  }
+
+  /** Work that takes longer counts as hung. */
+  within(limitMs, what, work) {
+    const timer = this.timeline.schedule(limitMs, () => this.fail(`${what} did not end in ${limitMs} ms`));
+    return work.finally(() => timer.cancel());
   }
 
   machine(host) {
-    if (!this.#machines.has(host)) this.#machines.set(host, new Machine(this, host));
-    return this.#machines.get(host);
+    if (!this.machines.has(host)) this.machines.set(host, new Machine(this, host));
+    return this.machines.get(host);
   }
 
   sleep(delayMs) {
-    return sleep(this.clock, delayMs);
+    return new Promise((resolve) => this.timeline.schedule(delayMs, resolve));
   }
 
   note(source, text) {
-    this.trace.push(`${(this.timeline.now / 1000).toFixed(4)} ${source}: ${text}`);
-  }
-}
-
-/** Runs one process at a time. */
-class Machine {
-  #life = { alive: false, onDeath: new Set() };
-
-  constructor(world, host) {
-    this.world = world;
-    this.host = host;
-    this.disk = new SimulatedDisk(world.timeline, world.random);
+    this.trace.push({ at: this.timeline.now, source, text });
+    for (const listener of this.listeners) listener(text);
   }
 
-  get isRunning() {
-    return this.#life.alive;
+  /**
+   * Puts a watcher among `watchers` until the moment when `isTime` holds, and then acts at once. False if the
+   * moment does not come in time.
+   */
+  when(watchers, isTime, act, limitMs = 3000) {
+    return new Promise((resolve) => {
+      const finish = (hasCome) => {
+        watchers.delete(watcher);
+        timer.cancel();
+        resolve(hasCome);
+      };
+      const watcher = (...event) => {
+        if (!isTime(...event)) return;
+        finish(true);
+        act(...event);
+      };
+      const timer = this.timeline.schedule(limitMs, () => finish(false));
+      watchers.add(watcher);
+    });
   }
 
-  /** The platform and the log of a new process. */
-  boot() {
-    const { world, host } = this;
-    const life = (this.#life = { alive: true, onDeath: new Set() });
-    const write = (text, cause) =>
-      life.alive && world.note(host, cause ? `${text}: ${messageOf(cause)}` : text);
-    const platform = {
-      clock: world.timeline.clockFor(life),
-      random: world.random,
-      network: world.network.viewFor(host, life),
-      disk: this.disk.viewFor(life),
-    };
-    return { platform, log: { debug: write, info: write, warn: write, error: write } };
+  chance(probability) {
+    return this.random.next() < probability;
   }
 
-  /** As `kill -9`: the process never runs again, and the disk keeps all that it wrote. */
-  kill(peersNoticeAfterMs = 0) {
-    if (!this.#life.alive) return;
-    this.#life.alive = false;
-    for (const react of this.#life.onDeath) react(peersNoticeAfterMs);
+  /** An integer, both ends included. */
+  between(low, high) {
+    return low + randomInt(this.random, high - low + 1);
   }
 
-  losePower(downForMs) {
-    this.kill(downForMs);
-    this.disk.losePower();
+  pick(items) {
+    return items[randomInt(this.random, items.length)];
   }
 }
