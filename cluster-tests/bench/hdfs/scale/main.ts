@@ -1,28 +1,28 @@
 /**
  * Measures a real NameNode process with a million files: start-up, memory, calls per second, and how long a small
- * call waits while it does something large. It needs Linux. Usage: npm run bench:namenode [-- FILE_COUNT]
+ * call waits while it does something large. It needs Linux. Usage: npm run bench:namenode -- [FILE_COUNT]
  */
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { checkpointProtocol } from '../../../services/hdfs/protocol/checkpoint-protocol.ts';
-import { ClientProtocol } from '../../../services/hdfs/protocol/client-protocol.ts';
-import { CreateFlag } from '../../../services/hdfs/protocol/file-messages.ts';
+import { parseAddress } from '../../../../services/common/address.ts';
+import { checkpointProtocol } from '../../../../services/hdfs/protocol/checkpoint-protocol.ts';
+import { ClientProtocol } from '../../../../services/hdfs/protocol/client-protocol.ts';
+import { freeAddresses } from '../../../interop/support/apache-cluster.ts';
+import { cpuSeconds, pssMebibytes } from '../../processes.ts';
+import { callInParallel, createEmptyFile, saveNamespace } from '../client.ts';
 import {
   connect,
   DaemonProcess,
-  freePort,
   makeNameDirectory,
   NODE_UUIDS,
   pathOfFile,
+  SETTLE_SECONDS,
   startStandInDataNode,
 } from './stage.ts';
 
-const CALLERS = 64;
 const CALLS = 50_000;
-/** V8 gives back the memory that it no longer needs only after some idle seconds. */
-const SETTLE_MS = 25_000;
 
 const fileCount = Number(process.argv[2] ?? 1_000_000);
 const root = mkdtempSync(join(tmpdir(), 'namenode-scale-'));
@@ -32,9 +32,10 @@ const report = (what: string, figures: string) => console.log(`${what.padEnd(28)
 const secondsSince = (start: number) => ((performance.now() - start) / 1000).toFixed(2);
 
 async function startNameNode(name: string, files: number) {
-  const port = await freePort();
+  const [address] = await freeAddresses(1);
+  const { port } = parseAddress(address);
   const settings = {
-    'fs.defaultFS': `hdfs://127.0.0.1:${port}`,
+    'fs.defaultFS': `hdfs://${address}`,
     'hadoop.tmp.dir': join(root, name),
     'dfs.namenode.http-address': '127.0.0.1:0',
     'dfs.namenode.secondary.http-address': '127.0.0.1:0',
@@ -42,10 +43,10 @@ async function startNameNode(name: string, files: number) {
   await makeNameDirectory(join(root, name, 'dfs/name'), files);
   const start = performance.now();
   const daemon = await DaemonProcess.start('namenode', settings);
-  report(`start, ${files} files`, `${secondsSince(start)} s, CPU ${daemon.cpuSeconds()} s`);
+  report(`start, ${files} files`, `${secondsSince(start)} s, CPU ${cpuSeconds(daemon.pids)} s`);
   const nodes = await Promise.all(NODE_UUIDS.map((uuid) => startStandInDataNode(port, uuid, files)));
   await Promise.all(nodes.map((node) => node.reportInFull()));
-  report('  and out of safe mode', `${secondsSince(start)} s, CPU ${daemon.cpuSeconds()} s`);
+  report('  and out of safe mode', `${secondsSince(start)} s, CPU ${cpuSeconds(daemon.pids)} s`);
   return { port, settings, daemon, nodes };
 }
 
@@ -54,27 +55,21 @@ const { port, settings, daemon, nodes } = await startNameNode('full', fileCount)
 const client = connect(port);
 const namenode = client.proxy(ClientProtocol);
 
-await sleep(SETTLE_MS);
-const bytesPerFile = (daemon.residentBytes() - empty.daemon.residentBytes()) / fileCount;
-report(
-  'resident memory',
-  `${Math.round(daemon.residentBytes() / 2 ** 20)} MiB; ${Math.round(bytesPerFile)} bytes a file`,
-);
+await sleep(1000 * SETTLE_SECONDS);
+const mebibytes = pssMebibytes(daemon.pids);
+const bytesPerFile = ((mebibytes - pssMebibytes(empty.daemon.pids)) * 2 ** 20) / fileCount;
+report('memory (PSS)', `${Math.round(mebibytes)} MiB; ${Math.round(bytesPerFile)} bytes a file`);
 await empty.daemon.stop();
 
 async function measureRate(what: string, count: number, call: (i: number) => Promise<unknown>) {
-  const [start, cpuBefore] = [performance.now(), daemon.cpuSeconds()];
-  let next = 0;
-  const caller = async () => {
-    while (next < count) await call(next++);
-  };
-  await Promise.all(Array.from({ length: CALLERS }, caller));
-  const cpuMicroseconds = Math.round(((daemon.cpuSeconds() - cpuBefore) * 1e6) / count);
+  const [start, cpuBefore] = [performance.now(), cpuSeconds(daemon.pids)];
+  await callInParallel(count, call);
+  const cpuMicroseconds = Math.round(((cpuSeconds(daemon.pids) - cpuBefore) * 1e6) / count);
   report(what, `${Math.round(count / Number(secondsSince(start)))} a second, CPU ${cpuMicroseconds} µs each`);
 }
 
 async function measureWaits(what: string, work: () => Promise<unknown>) {
-  const [start, cpuBefore] = [performance.now(), daemon.cpuSeconds()];
+  const [start, cpuBefore] = [performance.now(), cpuSeconds(daemon.pids)];
   const waits: number[] = [];
   let isDone = false;
   const working = work().finally(() => (isDone = true));
@@ -89,7 +84,7 @@ async function measureWaits(what: string, work: () => Promise<unknown>) {
   const [median, longest] = [waits[waits.length >> 1], waits[waits.length - 1]].map((wait) =>
     wait.toFixed(1),
   );
-  const cpu = (daemon.cpuSeconds() - cpuBefore).toFixed(2);
+  const cpu = (cpuSeconds(daemon.pids) - cpuBefore).toFixed(2);
   report(what, `${secondsSince(start)} s, CPU ${cpu} s; a stat waits ${median} ms, at most ${longest} ms`);
 }
 
@@ -99,16 +94,7 @@ async function until(condition: () => Promise<boolean>) {
 
 const scattered = (i: number) => (i * 7919) % fileCount;
 const newPath = (i: number) => `/new/d${i % 500}/f${i}`;
-const writer = { clientName: 'bench', permission: { mode: 0o644 }, replication: 2, blockSize: 2 ** 27 };
-await measureRate('create and close', CALLS, async (i) => {
-  const { status } = await namenode.create({
-    ...writer,
-    path: newPath(i),
-    flags: CreateFlag.create,
-    createParent: true,
-  });
-  await namenode.complete({ ...writer, path: newPath(i), fileId: status!.fileId });
-});
+await measureRate('create and close', CALLS, (i) => createEmptyFile(namenode, newPath(i)));
 await measureRate('stat', CALLS, (i) => namenode.getFileInfo({ path: pathOfFile(scattered(i)) }));
 await measureRate('open', CALLS, (i) =>
   namenode.getBlockLocations({ path: pathOfFile(scattered(i)), offset: 0, length: 1 }),
@@ -130,11 +116,7 @@ await measureWaits('checkpoint', async () => {
   await until(async () => (await checkpoints.getStatus({})).imageTxid > imageTxid);
   await secondary.stop();
 });
-await measureWaits('saveNamespace', async () => {
-  await namenode.setSafeMode({ action: 'ENTER' });
-  await namenode.saveNamespace({});
-  await namenode.setSafeMode({ action: 'LEAVE' });
-});
+await measureWaits('saveNamespace', () => saveNamespace(namenode));
 await measureWaits('delete every file', async () => {
   await namenode.delete({ path: '/data', recursive: true });
   await until(async () =>

@@ -1,15 +1,14 @@
 /** The surroundings of the NameNode under test: a ready-made namespace, its process, and stand-in DataNodes. */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { Configuration } from '../../../services/common/config/configuration.ts';
-import { systemPlatform as platform } from '../../../services/common/platform/system-platform.ts';
-import { RpcClient } from '../../../services/common/rpc/client.ts';
-import { loginName } from '../../../services/common/user.ts';
-import { Namespace } from '../../../services/hdfs/namenode/namespace/namespace.ts';
-import { writeImage } from '../../../services/hdfs/namenode/storage/image-writer.ts';
-import { NameStorage } from '../../../services/hdfs/namenode/storage/name-storage.ts';
-import { datanodeProtocol, packReplicas } from '../../../services/hdfs/protocol/datanode-protocol.ts';
+import { Configuration } from '../../../../services/common/config/configuration.ts';
+import { systemPlatform as platform } from '../../../../services/common/platform/system-platform.ts';
+import { RpcClient } from '../../../../services/common/rpc/client.ts';
+import { loginName } from '../../../../services/common/user.ts';
+import { Namespace } from '../../../../services/hdfs/namenode/namespace/namespace.ts';
+import { writeImage } from '../../../../services/hdfs/namenode/storage/image-writer.ts';
+import { NameStorage } from '../../../../services/hdfs/namenode/storage/name-storage.ts';
+import { datanodeProtocol, packReplicas } from '../../../../services/hdfs/protocol/datanode-protocol.ts';
 
 const FILES_PER_DIRECTORY = 1000;
 const FIRST_BLOCK_ID = 2 ** 30 + 1;
@@ -18,6 +17,8 @@ const BLOCK_LENGTH = 1000;
 const REPLICAS_PER_REPORT = 5000;
 const IDENTITY = { clusterId: 'CID-scale', poolId: 'BP-scale' };
 
+/** V8 gives back the memory that it no longer needs only after some idle seconds. */
+export const SETTLE_SECONDS = 25;
 export const NODE_UUIDS = ['node-1', 'node-2'];
 
 export const pathOfFile = (i: number) =>
@@ -57,12 +58,6 @@ export async function makeNameDirectory(directory: string, fileCount: number) {
   storage.unlock();
 }
 
-export async function freePort() {
-  const listener = await platform.network.listen({ host: '127.0.0.1', port: 0 }, () => undefined);
-  await listener.close();
-  return listener.address.port;
-}
-
 export function connect(port: number) {
   return new RpcClient({
     address: { host: '127.0.0.1', port },
@@ -87,13 +82,8 @@ export class DaemonProcess {
     return new DaemonProcess(child);
   }
 
-  residentBytes() {
-    return 1024 * Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${this.child.pid}/status`, 'utf8'))![1]);
-  }
-
-  cpuSeconds() {
-    const fields = readFileSync(`/proc/${this.child.pid}/stat`, 'utf8').split(') ')[1].split(' ');
-    return (Number(fields[11]) + Number(fields[12])) / 100;
+  get pids() {
+    return [this.child.pid];
   }
 
   async stop() {
