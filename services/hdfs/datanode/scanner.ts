@@ -53,6 +53,7 @@ export class Scanner {
               await this.pause((1000 * Math.max(data.length, SMALLEST_CHARGE_BYTES)) / bytesPerSecond);
               if (stopping.aborted) return;
             }
+            await reader.checkNothingFollows();
           });
         } catch (error) {
           if (checksumMismatch.is(error)) result.damaged++;

@@ -14,6 +14,7 @@ import type { Volume } from './volume.ts';
 
 /** With the usual 4 bytes for each 512. */
 const DATA_BYTES_PER_META_BYTE = 128;
+const REMOVAL_RETRY_MS = 60_000;
 
 export interface PoolTools extends LoadTools {
   readonly clock: Clock;
@@ -51,7 +52,7 @@ export class BlockPool {
       for (const replica of replicas) {
         const rival = this.replicas.get(replica.blockId);
         if (rival && !(await this.isBetter(replica, rival))) {
-          await volume.remove(this.pathsOf(replica));
+          await this.removeFiles(replica.blockId, this.pathsOf(replica));
         } else {
           if (rival) await this.discard(rival);
           this.put(replica);
@@ -194,13 +195,28 @@ export class BlockPool {
     this.replicas.delete(replica.blockId);
     volume.charge(this.id, -replica.footprint);
     await this.stopWriter(replica);
+    const paths = this.pathsOf(replica);
+    if (!quarantine) return this.removeFiles(replica.blockId, paths);
+    const aside = volume.layout(this.id).quarantined(replica);
     try {
-      if (!quarantine) return await volume.remove(this.pathsOf(replica));
-      const aside = volume.layout(this.id).quarantined(replica);
-      await volume.move(this.pathsOf(replica), aside);
+      await volume.move(paths, aside);
       for (const path of [aside.data, aside.meta]) this.tools.quarantine.add(path);
     } catch (error) {
-      this.tools.log.warn(`Cannot remove the files of ${blockName(replica)}`, error);
+      this.tools.log.warn(`Cannot put ${blockName(replica)} into quarantine`, error);
+      this.removeLater(replica.blockId, paths, REMOVAL_RETRY_MS);
+    }
+  }
+
+  /** For files that no replica owns. It never fails: what the disk refuses to remove is tried again. */
+  async removeFiles(blockId: number, paths: ReplicaPaths): Promise<void> {
+    const owner = this.replicas.get(blockId);
+    const inUse = owner ? Object.values(this.pathsOf(owner)) : [];
+    try {
+      for (const path of [paths.data, paths.meta])
+        if (!inUse.includes(path)) await this.tools.disk.remove(path);
+    } catch (error) {
+      this.tools.log.warn(`Cannot remove ${paths.data} for now`, error);
+      this.removeLater(blockId, paths, REMOVAL_RETRY_MS);
     }
   }
 
@@ -208,6 +224,13 @@ export class BlockPool {
     this.isClosed = true;
     await Promise.all(this.turns.values());
     for (const replica of this.replicas.values()) if (replica.writer) await this.stopWriter(replica);
+  }
+
+  private removeLater(blockId: number, paths: ReplicaPaths, delayMs: number): void {
+    const retry = (): void => {
+      if (!this.isClosed) void this.inTurn(blockId, () => this.removeFiles(blockId, paths));
+    };
+    this.tools.clock.after(delayMs, retry, { background: true });
   }
 
   /** Of two replicas with one stamp, one may be the damaged one that the other was brought in to replace. */

@@ -89,6 +89,9 @@ export async function receiveCopy(
       await volume.move(paths, home);
       await volume.syncFolder(home.folder);
       pool.put(replica);
+    } catch (error) {
+      await pool.removeFiles(blockId, home);
+      throw error;
     } finally {
       if (old) pool.observer?.replaced(blockId);
     }
@@ -100,7 +103,7 @@ export async function receiveCopy(
     complete: () => pool.inTurn(blockId, complete),
     async release() {
       await writer.close();
-      await volume.remove(paths);
+      await pool.removeFiles(blockId, paths);
     },
   };
 }
@@ -163,6 +166,7 @@ async function createFiles(
       return { volume, paths, files: await openFiles(pool.tools.disk, paths, 'create') };
     } catch (error) {
       pool.tools.log.warn(`Cannot create ${paths.data}`, error);
+      await pool.removeFiles(block.blockId, paths);
       failure = error;
     }
   }

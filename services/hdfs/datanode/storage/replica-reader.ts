@@ -116,6 +116,12 @@ export class ReplicaReader {
     }
   }
 
+  /** Bytes past the end are covered by no checksum, so only the file's size shows them. */
+  async checkNothingFollows(): Promise<void> {
+    const size = await this.files.data.size();
+    if (size > this.numBytes) throw checksumMismatch(`The block file has grown to ${size} bytes`);
+  }
+
   /** Closes the files once `work` has ended. */
   async use<T>(work: (reader: ReplicaReader) => Promise<T>): Promise<T> {
     try {

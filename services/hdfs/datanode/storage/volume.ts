@@ -116,11 +116,13 @@ export class Volume {
   async move(from: Omit<ReplicaPaths, 'folder'>, to: ReplicaPaths): Promise<void> {
     await this.makeFolder(to.folder);
     if (from.meta !== to.meta) await this.disk.rename(from.meta, to.meta);
-    if (from.data !== to.data) await this.disk.rename(from.data, to.data);
-  }
-
-  async remove({ data, meta }: ReplicaPaths): Promise<void> {
-    await Promise.all([this.disk.remove(data), this.disk.remove(meta)]);
+    try {
+      if (from.data !== to.data) await this.disk.rename(from.data, to.data);
+    } catch (error) {
+      // The caller goes on using the old names.
+      if (from.meta !== to.meta) await this.disk.rename(to.meta, from.meta);
+      throw error;
+    }
   }
 
   /** Callers that arrive during one sync of a folder share the next. */
