@@ -1,4 +1,5 @@
 export { openFileSystems } from './cli/file-systems.ts';
+export type { Lab, LabCheck, Words, Workbench } from './cli/lab/lab.ts';
 export { Configuration } from './common/config/configuration.ts';
 export { HadoopError } from './common/errors.ts';
 export type * from './common/fs/file-system.ts';

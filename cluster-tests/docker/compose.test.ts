@@ -1,15 +1,13 @@
 /** One class's day on the shipped Compose file. The tests run in order, on one cluster. */
 import { randomBytes } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { hadoopClasspath, python } from '../interop/support/peers.ts';
 import { succeed } from '../support/cluster.ts';
+import { shippedLabs, solveLab } from '../support/labs.ts';
 import { composeProject, docker, supportFile } from './support/docker.ts';
 import { withPublishedPortsOnly } from './support/published-ports-only.ts';
-
-const COUNTS = 'ABC\t3\nAED\t1\nDEF\t2\nDIE\t1\nEIL\t1\nJFIE\t1\n';
-const PATIENTLY = { timeout: 120_000, interval: 1000 };
 
 const project = composeProject();
 const { compose, on, tryOn } = project;
@@ -84,16 +82,6 @@ test("the tutorial's commands work, or say what to type instead", async () => {
   expect(await compose('logs', 'cj-namenode')).toContain('INFO NameNode');
 });
 
-test("a student's Java job compiles and runs in the shell", async () => {
-  writeFileSync(shared('WordCount.java'), supportFile('WordCount.java'));
-  const script = `
-    javac -cp "$(hadoop classpath)" -d classes shared/WordCount.java && jar cf wc.jar -C classes .
-    hadoop jar wc.jar WordCount /dl /java-counts >&2
-    yarn application -list -appStates FINISHED | grep "a student's word count" >&2
-    hadoop fs -cat /java-counts/part-r-00000`;
-  expect(await on('cj', script)).toBe(COUNTS);
-});
-
 test('Streaming finds python and python3 on the workers', async () => {
   const script = `
     hadoop jar $HADOOP_HOME/share/hadoop/tools/lib/hadoop-streaming-*.jar -input /dl -output /lines \\
@@ -108,7 +96,8 @@ test('a task sees no block file, though the shell of its host does', async () =>
 
 test('stock clients on the host move data through the moved ports alone, under any login name', async () => {
   const script = `
-    shell() { java -XX:TieredStopAtLevel=1 -cp "$JARS" org.apache.hadoop.fs.FsShell -fs $HDFS "$@"; }
+    echo '<configuration/>' >core-site.xml
+    shell() { java -XX:TieredStopAtLevel=1 -cp ".:$JARS" org.apache.hadoop.fs.FsShell -fs $HDFS "$@"; }
     shell -D dfs.blocksize=1m -put data java
     shell -D dfs.client.use.datanode.hostname=true -cat java | cmp - data
     curl -fsSL -T data "$WEB/user/visitor/curl?op=CREATE&user.name=visitor"
@@ -157,12 +146,16 @@ test('a second cluster runs beside it, from other host lists, with a JobTracker'
   expect((await other.tryOn('solo', 'hadoop fs -test -e /data')).code).toBe(1);
 });
 
-test('one command adds user3.storm, which takes over the blocks of a killed node', async () => {
-  await project.tusker('compose', 'add-worker');
-  expect(await on('cj', 'hdfs dfsadmin -report')).toContain('Live datanodes (3)');
+test.each(shippedLabs())("the lab $name can be solved in the student's shell", ({ name, path }) => {
+  cpSync(join(path, 'solution'), shared(`${name}-solution`), { recursive: true });
+  const addWorker = () => project.tusker('compose', 'add-worker');
+  const shell = (script) => tryOn('cj', script);
+  return solveLab(name, shell, `~/shared/${name}-solution`, name === 'kill-datanode' ? addWorker : undefined);
+});
+
+test('a node that is killed from the host stays dead until the next up', async () => {
   await compose('kill', 'user1');
-  const copies = "hdfs fsck /data -files -blocks -racks | grep -c 'blk_.*user3' || true";
-  await expect.poll(() => on('cj', copies), PATIENTLY).toBe('3\n');
+  await on('cj', 'tusker chaos wait dead user1; hadoop fs -cat /data | cmp - shared/data');
   await project.up();
   expect(await on('cj', 'hdfs dfsadmin -report')).toContain('Live datanodes (3)');
 });
@@ -180,5 +173,5 @@ test('the data outlives a killed NameNode, a stop, and a down with the workers s
   await compose('up', '--detach', 'user2-datanode', 'user3-datanode');
   await project.up();
   await check();
-  expect(await on('cj', 'ls')).toContain('wc.jar');
+  expect(await on('cj', 'ls')).toContain('first-cluster');
 });

@@ -7,7 +7,7 @@ import { packageFile } from '../common/package-files.ts';
 import { checkUnused, HOME_ENTRIES, layOutHome, link } from './home.ts';
 import { confDirectoryOf } from './locations.ts';
 
-const PACKAGE_FILES = ['package.json', 'LICENSE', 'dist', 'conf', 'images/home', 'images/java'];
+const PACKAGE_FILES = ['package.json', 'LICENSE', 'dist', 'conf', 'docs/labs', 'images/home', 'images/java'];
 
 /** What the bundle leaves out because it is native: each package, what loads it, and the parts needed to run. */
 const NATIVE_PACKAGES: readonly { name: string; loadedBy?: string; parts: string[] }[] = [

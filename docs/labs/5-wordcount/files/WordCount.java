@@ -13,12 +13,13 @@ public class WordCount {
   public static class Words extends Mapper<Object, Text, Text, IntWritable> {
     @Override
     protected void map(Object offset, Text line, Context context) throws IOException, InterruptedException {
-      for (String word : line.toString().split(" ")) context.write(new Text(word), new IntWritable(1));
+      // TODO: write each word of the line instead. 改为输出这一行中的每个单词。
+      context.write(line, new IntWritable(1));
     }
   }
 
   public static void main(String[] args) throws Exception {
-    Job job = Job.getInstance(new Configuration(), "a student's word count");
+    Job job = Job.getInstance(new Configuration(), "word count in Java");
     job.setJarByClass(WordCount.class);
     job.setMapperClass(Words.class);
     job.setReducerClass(IntSumReducer.class);
