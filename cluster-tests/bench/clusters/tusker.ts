@@ -41,7 +41,7 @@ export class TuskerCluster implements Cluster {
   }
 
   /** Runs `hadoop`, `mapred` or `tusker`, as the cluster's own shell would. */
-  command(program: string, ...args: string[]): Promise<Output> {
+  command(...[program, ...args]: string[]): Promise<Output> {
     const env = { HADOOP_HOME: this.directory, HADOOP_CONF_DIR: join(this.directory, 'etc/hadoop') };
     return run(join(this.directory, 'bin', program), args, { env });
   }
