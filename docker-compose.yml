@@ -27,7 +27,7 @@ x-tusker: &common1
       dfs.namenode.checkpoint.dir=/data/dfs/namesecondary
       dfs.datanode.data.dir=/data/dfs/data
 x-health: &common2
-  interval: 2s
+  interval: 5s
   timeout: 30s
   retries: 2
   start_period: 10m
@@ -82,7 +82,7 @@ services:
       - faults:/faults:ro
     healthcheck:
       <<: *common2
-      test: tusker container ready namenode
+      test: find /dev/shm/tusker-ready -mmin -1 | grep -q . || tusker container ready namenode
   cj-secondarynamenode:
     <<: *common1
     network_mode: service:cj
@@ -140,9 +140,6 @@ services:
       - ./conf:/conf:ro
       - user1-logs:/opt/hadoop/logs
       - user1-datanode:/data/dfs/data:ro
-    healthcheck:
-      <<: *common2
-      test: test -e /dev/shm/tusker-ready || tusker container ready
   user1-datanode:
     <<: *common1
     network_mode: service:user1
@@ -193,9 +190,6 @@ services:
       - ./conf:/conf:ro
       - user2-logs:/opt/hadoop/logs
       - user2-datanode:/data/dfs/data:ro
-    healthcheck:
-      <<: *common2
-      test: test -e /dev/shm/tusker-ready || tusker container ready
   user2-datanode:
     <<: *common1
     network_mode: service:user2

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { hadoopClasspath, python } from '../interop/support/peers.ts';
-import { succeed } from '../support/cluster.ts';
+import { runCommand, succeed } from '../support/cluster.ts';
 import { shippedLabs, solveLab } from '../support/labs.ts';
 import { composeProject, docker, supportFile } from './support/docker.ts';
 import { withPublishedPortsOnly } from './support/published-ports-only.ts';
@@ -99,15 +99,19 @@ test('stock clients on the host move data through the moved ports alone, under a
     echo '<configuration/>' >core-site.xml
     shell() { java -XX:TieredStopAtLevel=1 -cp ".:$JARS" org.apache.hadoop.fs.FsShell -fs $HDFS "$@"; }
     shell -D dfs.blocksize=1m -put data java
-    shell -D dfs.client.use.datanode.hostname=true -cat java | cmp - data
+    shell -D dfs.client.use.datanode.hostname=true -get java got; cmp got data
+    ./go-client localhost:$PORT hadoop data
     curl -fsSL -T data "$WEB/user/visitor/curl?op=CREATE&user.name=visitor"
     curl -fsSL "$WEB/user/visitor/java?op=OPEN" | cmp - data
     "$PYTHON" -c "
 import hdfs_native, os
 client = hdfs_native.Client(os.environ['HDFS'])
 with client.create('/user/visitor/native') as file: file.write(client.read('/user/visitor/curl').read())"`;
+  const cwd = join(import.meta.dirname, '../interop/hdfs-clients/go');
+  await succeed(runCommand(['go', 'build', '-buildvcs=false', '-o', shared('go-client'), '.'], { cwd }));
   const env = {
     HADOOP_USER_NAME: 'visitor',
+    PORT: String(ports[9000]),
     HDFS: `hdfs://localhost:${ports[9000]}`,
     WEB: `http://localhost:${ports[50070]}/webhdfs/v1`,
     JARS: hadoopClasspath(),
@@ -121,7 +125,7 @@ with client.create('/user/visitor/native') as file: file.write(client.read('/use
   );
   await on(
     'cj',
-    'for name in java curl native; do hadoop fs -cat /user/visitor/$name | cmp - shared/data; done',
+    'for name in java curl native; do hadoop fs -cat /user/visitor/$name | cmp - shared/data; done; hadoop fs -cat "/go/*" | cmp - shared/data',
   );
 });
 

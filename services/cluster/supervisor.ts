@@ -53,9 +53,8 @@ export function composeSupervisor(conf: Configuration, say: (line: string) => vo
     try {
       await waitUntilReady(conf, daemons, { limitMs: COMPOSE_WAIT_MS, dialEach: true });
     } catch (cause) {
-      throw ioError(`Compose runs the daemons. On the host, type: docker compose up --wait${services}`, {
-        cause,
-      });
+      const advice = `After a fault, type: tusker chaos heal. Or else, on the host: docker compose up --wait${services}`;
+      throw ioError(`Compose runs the daemons. ${advice}`, { cause });
     }
     say('Already running: Compose has started the daemons.');
   };

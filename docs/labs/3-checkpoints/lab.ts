@@ -2,7 +2,7 @@ import type { Lab, Workbench } from 'tusker';
 
 const NEWEST_IMAGE = `
   cd "$(hdfs getconf -confKey hadoop.tmp.dir)/dfs/name/current"
-  hdfs oiv -p Delimited -i "$(ls fsimage_*[0-9] | tail -1)"`;
+  hdfs oiv -p Delimited -i "$(ls fsimage_* | grep -v md5 | tail -1)"`;
 
 const listsFinal = (bench: Workbench, table: string): boolean =>
   table.includes(`${bench.path('final.txt')}\t`);

@@ -40,7 +40,8 @@ export function composeFile(topology: Topology, checkout: string): string {
     security_opt: ['no-new-privileges:true'],
     environment: { [SETTINGS_VARIABLE]: containerSettings(topology).replaceAll('$', '$$$$') },
   };
-  const timing = { interval: '2s', timeout: '30s', retries: 2, start_period: '10m' };
+  // The engine starts a process for each check, which costs an idle cluster more than its daemons do.
+  const timing = { interval: '5s', timeout: '30s', retries: 2, start_period: '10m' };
   const conf = `./conf:${MOUNTED_CONF}:ro`;
 
   const portsOf = ({ publications }: HostContainer): string[] =>
@@ -50,10 +51,11 @@ export function composeFile(topology: Topology, checkout: string): string {
       const ports = [standard[portId(daemon, { name })], ...(other ? [other] : [])];
       return ports.map((port) => `${LOOPBACK}:${movable(port)}:${containerPort}`);
     });
-  // Only the NameNode's check runs for good: a class that kills a node must still be able to `up --wait`.
+  // Only the NameNode's verdict expires: a class that kills a node must still be able to `up --wait`.
   const healthcheck = (role?: Role): object => {
-    const check = `tusker container ready ${role ?? ''}`.trim();
-    return { '<<': timing, test: role === 'namenode' ? check : `test -e ${READY_MARK} || ${check}` };
+    const isMarked =
+      role === 'namenode' ? `find ${READY_MARK} -mmin -1 | grep -q .` : `test -e ${READY_MARK}`;
+    return { '<<': timing, test: `${isMarked} || tusker container ready ${role ?? ''}`.trim() };
   };
 
   const services: Record<string, object> = {};
@@ -71,7 +73,7 @@ export function composeFile(topology: Topology, checkout: string): string {
       command: ['sleep', 'infinity'],
       ports: portsOf(host),
       volumes: [conf, ...(isShell ? ['home:/home/hadoop', SHARED_FOLDER] : []), ...host.volumes],
-      healthcheck: healthcheck(),
+      ...(isShell && { healthcheck: healthcheck() }),
     };
     for (const { name, daemon, command, user, volumes } of host.daemons) {
       services[name] = {

@@ -15,7 +15,7 @@ import { MOUNTED_CONF } from './container-plan.ts';
 /** In memory, so that it is gone whenever the container starts. */
 export const READY_MARK = '/dev/shm/tusker-ready';
 
-const CHECK_LIMIT_MS = 5000;
+const CHECK_LIMIT_MS = 20_000;
 
 /** Copies the user's configuration, which is read-only, and adds the cluster's own settings. */
 export function configureNode(confDirectory: string): void {

@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { networkInterfaces } from 'node:os';
+import { allowedClients, clientGuard } from '../../common/allowed-clients.ts';
 import type { Configuration } from '../../common/config/configuration.ts';
 import { bindHost } from '../../common/config/core-settings.ts';
 import { illegalArgument } from '../../common/errors.ts';
@@ -49,8 +50,9 @@ export async function isThisMachine(host: string): Promise<boolean> {
 /** Hadoop trusts every caller, so opening its ports to a network has to be asked for. */
 export async function checkReachable(host: string, conf: Configuration): Promise<void> {
   const address = await addressOf(host);
-  if (address === LOOPBACK || conf.get(bindHost) !== LOOPBACK) return;
+  if (conf.get(bindHost) !== LOOPBACK) return void clientGuard(conf);
+  if (address === LOOPBACK) return;
   throw illegalArgument(
-    `${host} is ${address}, but daemons listen on ${LOOPBACK} only. On a network that you trust, set ${bindHost.key} to 0.0.0.0 in core-site.xml: whoever reaches the ports can read the data and run programs.`,
+    `${host} is ${address}, but daemons listen on ${LOOPBACK} only. On a network that you trust, set ${bindHost.key} to 0.0.0.0 in core-site.xml, and list in ${allowedClients.key} the machines that may read the data and run programs.`,
   );
 }

@@ -6,4 +6,4 @@ echo "rename-txid = $(grep -A2 OP_RENAME edits.xml | grep TXID | tail -1 | tr -d
 hdfs dfsadmin -safemode enter
 hdfs dfsadmin -saveNamespace
 hdfs dfsadmin -safemode leave
-hdfs oiv -p Delimited -i "$(ls "$current"/fsimage_*[0-9] | tail -1)" -o image.tsv
+hdfs oiv -p Delimited -i "$(ls "$current"/fsimage_* | grep -v md5 | tail -1)" -o image.tsv
