@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { jobOf } from '../../services/yarn/protocol/index.ts';
 import { isAlive } from '../../services/yarn/test-support/processes.ts';
 import { succeed, tusker, useCluster } from '../support/cluster.ts';
 import { python, sparkHome } from './support/peers.ts';
@@ -12,11 +13,13 @@ const SLOWLY = { timeout: 240_000, interval: 100 };
 const WORD_COUNTS = ['hadoop\t1\nhate\t1\njava\t1\nlike\t3\npython\t1\nscala\t1\n', 'I\t4\n'];
 const LENGTH_COUNTS = '1\t4\n4\t5\n5\t1\n6\t2\n';
 
+const QUICK = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
+
 const work = scratchDirectory();
 vi.stubEnv('TUSKER_JAVA_DIR', join(work, 'java'));
 const cluster = useCluster({
   framework: 'yarn',
-  settings: { 'yarn.nm.liveness-monitor.expiry-interval-ms': 8000 },
+  settings: { 'mapreduce.map.java.opts': QUICK, 'mapreduce.reduce.java.opts': QUICK },
 });
 
 const sh = (script, env = {}) => succeed(cluster.run(['bash', '-ec', script], { cwd: work, env }));
@@ -105,24 +108,24 @@ describe('hadoop jar', () => {
     );
   });
 
-  it('runs a secondary sort', async () => {
+  it.concurrent('runs a secondary sort', async () => {
     await runJob(['SecondarySort', '/rows', '/sorted']);
     expect(await cat('/sorted/part-r-00000')).toBe(
       'C\t(1,r1998) (2,r1992) (3,r1996)\nB\t(1,r1992) (2,r1995) (3,r1998)\nA\t(1,r1994) (2,r1995) (3,r1994)\n',
     );
   });
 
-  it('runs a job on the old API', async () => {
+  it.concurrent('runs a job on the old API', async () => {
     expect(await runJob(['OldApiLengths', '/in', '/lengths'])).toContain('Combine input records=12');
     expect(await cat('/lengths/part-00000')).toBe(LENGTH_COUNTS);
   });
 
-  it('gives tasks the files and archives of the DistributedCache', async () => {
+  it.concurrent('gives tasks the files and archives of the DistributedCache', async () => {
     await runJob(['Translate', '/in/a', '/german', '/verbs.txt', '/more.tgz']);
     expect(await cat('/german/part-m-00000')).toBe('Ich mag java\nIch mag scala\n');
   });
 
-  it("exits non-zero with the student's stack trace", async () => {
+  it.concurrent("exits non-zero with the student's stack trace", async () => {
     const settings = ['-Dmapreduce.job.map.class=Mappers$Broken', '-Dmapreduce.map.maxattempts=2'];
     const { code, stderr } = await hadoopJar(['WordCount', ...settings, '/in/a', '/broken']);
     expect(code).toBe(1);
@@ -140,6 +143,10 @@ describe('hadoop jar', () => {
     expect(stderr).toMatch(/Redirecting to job history server[^]*Map input records=4[^]*WORDS=12/);
     expect(stderr).toMatch(/Broken.map\(Mappers.java:12\)[^]*failed with state FAILED due to: Task failed/);
   });
+
+  it('shows the counters of a Java job to mapred job', async () => {
+    expect(await sh(`mapred job -status ${succeeded}`)).toMatch(/maps: 2\n[^]*SUCCEEDED[^]*\tWORDS=12\n/);
+  });
 });
 
 describe('a Java job', () => {
@@ -147,8 +154,11 @@ describe('a Java job', () => {
     const job = gatedJob('/killed');
     const maps = await job.maps(2);
     const master = await runningMaster();
-    await sh(`yarn application -kill ${master.id}`);
-    expect([master, ...maps].filter(({ pid }) => isAlive(pid))).toEqual([]);
+    expect(await sh(`mapred job -status ${jobOf(master.id)}`)).toMatch(
+      /maps: 2\n[^]*RUNNING[^]*Launched map tasks=2/,
+    );
+    await sh(`mapred job -kill ${jobOf(master.id)}`);
+    await expect.poll(() => [master, ...maps].filter(({ pid }) => isAlive(pid)), SLOWLY).toEqual([]);
     expect(await job.result).toMatchObject({
       code: 1,
       stderr: expect.stringContaining('failed with state KILLED'),
@@ -177,8 +187,6 @@ describe('a Java job', () => {
 });
 
 describe('spark-submit --master yarn', () => {
-  const QUICK = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
-
   beforeAll(() =>
     sh(
       `jar c0Mf spark.zip -C ${sparkHome()}/jars . && hadoop fs -D dfs.replication=1 -put spark.zip / && rm spark.zip`,

@@ -25,23 +25,6 @@ describe('the JobTracker', () => {
     await space.expectNothingLeft({ workerDirectories: applicationCaches(cluster) });
   });
 
-  test('kill -9 of a TaskTracker and its DataNode, with map output on them, changes no answer', async () => {
-    const space = await workspace(cluster, { 'mapreduce.job.reduce.slowstart.completedmaps': 1 });
-    const client = space.submit('trouble.ts', { 'trouble.m_000000': 'wait' });
-    const { host } = await space.started('m_000002_0');
-    const job = (await space.started('m_000000_0')).job;
-    await expect
-      .poll(async () => (await space.mapred('-history', job)).stdout, { timeout: 60_000 })
-      .toMatch(/_m_000002_0\tSUCCEEDED/);
-    await Promise.all([cluster.kill('tasktracker', host), cluster.kill('datanode', host)]);
-    space.go();
-    const result = await client.ended;
-    await space.expectOutput(result);
-    expect((await space.started('m_000002_1')).host).not.toBe(host);
-    expect([counter(result, 'tasks'), counter(result, 'Map input records')]).toEqual([4, 4]);
-    await space.expectNothingLeft();
-  });
-
   test('a stopped JobTracker is reported in one line', async () => {
     const space = await workspace(cluster);
     await cluster.kill('jobtracker');

@@ -164,4 +164,55 @@ export function jobContract(cluster, framework) {
     expect(unknown).toMatchObject({ code: 255, stdout: 'Could not find job job_1_0001\n' });
     await tidy(space, [], [expect.stringMatching(/^tusker-job-/)]);
   });
+
+  test('mapred job kills and fails attempts, and their task is tried again', async () => {
+    const space = await open();
+    const client = space.submit('trouble.ts', { 'trouble.r_000000_0': 'wait', 'trouble.r_000000_1': 'wait' });
+    const { job } = await space.started('r_000000_0');
+    const task = `${job.replace('job', 'attempt')}_r_000000`;
+    expect((await space.mapred('-kill-task', `${task}_0`)).stdout).toBe(`Killed task ${task}_0\n`);
+    await space.started('r_000000_1');
+    expect(await space.mapred('-fail-task', `${task}_0`)).toMatchObject({ code: 255 });
+    expect(await space.mapred('-fail-task', `${task}_1`)).toMatchObject({ code: 0 });
+    const result = await client.ended;
+    await space.expectOutput(result);
+    expect(['Killed', 'Failed'].map((how) => counter(result, `${how} reduce tasks`))).toEqual([1, 1]);
+  });
+
+  test('a small job gets its turn while a large one fills the cluster', async () => {
+    const files = Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`f${index}`, 'word\n']));
+    const [large, small] = [await open(files), await open()];
+    const hog = large.submit('trouble.ts', { 'trouble.m': 'dawdle' });
+    await large.started('m_000003_0');
+    await small.expectOutput(await small.submit('wordcount.ts').ended);
+    expect(large.attempts()).not.toContain('r_000000_0');
+    large.go();
+    await large.expectOutput(await hog.ended, 'word\t100\n');
+  });
+
+  const worker = framework === 'yarn' ? 'nodemanager' : 'tasktracker';
+
+  test(`kill -9 of a ${worker} and its DataNode, with map output on them, changes no answer`, async () => {
+    const space = await open();
+    const client = space.submit('trouble.ts', {
+      'mapreduce.job.reduce.slowstart.completedmaps': 1,
+      'trouble.m_000000': 'wait',
+    });
+    const { host, job } = await space.started('m_000002_0');
+    await eventually(async () =>
+      expect((await space.mapred('-history', job)).stdout).toMatch(/_m_000002_0\tSUCCEEDED/),
+    );
+    await Promise.all([cluster.kill(worker, host), cluster.kill('datanode', host)]);
+    // On YARN the node may have held the master too, and the next one counts attempts from 1000.
+    const again = await eventually(() =>
+      space.mark(space.attempts().find((each) => /^m_000002_1/.test(each))),
+    );
+    space.go();
+    const result = await client.ended;
+    await space.expectOutput(result);
+    expect(again.host).not.toBe(host);
+    expect([counter(result, 'tasks'), counter(result, 'Map input records')]).toEqual([4, 4]);
+    await cluster.start();
+    await tidy(space);
+  });
 }

@@ -56,7 +56,7 @@ export async function workspace({ conf, env }, settings = {}, files = INPUT) {
   const names = async (path) => (await fs.list(path)).map((entry) => entry.path.split('/').at(-1));
 
   return {
-    ...{ fs, input, output, local, options, start, attempts, names },
+    ...{ fs, input, output, local, options, start, attempts, mark, names },
     submit: (program, more = {}, paths = [input, output]) =>
       start(['run', program, ...options(more), ...paths]),
     mapred: (...args) => start(['mapred', 'job', ...options(), ...args]).ended,

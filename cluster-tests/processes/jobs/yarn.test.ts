@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { succeed, useCluster } from '../../support/cluster.ts';
 import { applicationCaches, jobContract } from './contract.ts';
-import { counter, workspace } from './harness.ts';
+import { counter, jobIdIn, workspace } from './harness.ts';
 
 const cluster = useCluster({ framework: 'yarn' });
 
@@ -33,7 +33,7 @@ test('a job survives kill -9 of its ApplicationMaster', async () => {
   await tidy(space);
 });
 
-test("when YARN kills the application, the client removes the job's files", async () => {
+test("yarn application -kill removes the job's files", async () => {
   const space = await workspace(cluster);
   const client = space.submit('trouble.ts', { 'trouble.r_000000': 'wait' });
   const { job } = await space.started('r_000000_0');
@@ -52,7 +52,8 @@ test('a task that can never fit fails the job at once', async () => {
   await tidy(space, []);
 });
 
-test('a job rides out a restart of the ResourceManager', async () => {
+test('a job and the history ride out kill -9 of the ResourceManager', async () => {
+  const earlier = await (await workspace(cluster)).submit('wordcount.ts').ended;
   const space = await workspace(cluster);
   const client = space.submit('trouble.ts', { 'trouble.m_000000': 'wait' });
   await space.started('m_000000_0');
@@ -60,5 +61,21 @@ test('a job rides out a restart of the ResourceManager', async () => {
   await cluster.restart('resourcemanager');
   space.go();
   await space.expectOutput(await client.ended);
+  expect((await space.mapred('-status', jobIdIn(earlier))).stdout).toMatch(
+    /SUCCEEDED[^]*Map input records=4/,
+  );
   await tidy(space);
+});
+
+test('a stopped ResourceManager, and a stopped cluster, are each reported in one line', async () => {
+  const space = await workspace(cluster);
+  for (const [role, name] of [
+    ['resourcemanager', 'ResourceManager'],
+    ['namenode', 'NameNode'],
+  ]) {
+    await cluster.kill(role);
+    const { code, stderr } = await space.submit('wordcount.ts').ended;
+    expect(code).toBe(1);
+    expect(stderr).toMatch(new RegExp(`^Cannot reach the ${name} at \\S+: .*Is the cluster running\\?.*\n$`));
+  }
 });

@@ -1,12 +1,12 @@
-import { delimiter, dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, resolve } from 'node:path';
 import { currentConfDirectory } from '../../cluster/locations.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
 import { startWebServer } from '../../common/http/web-server.ts';
 import { packageFile } from '../../common/package-files.ts';
+import { mapOutputRoot } from '../../mapreduce/hosts/task-command.ts';
 import { shuffleListener, type ServedJob } from '../../mapreduce/shuffle/server.ts';
 import { startNodeManager, type AuxiliaryService } from '../../yarn/nodemanager/node-manager.ts';
-import { applicationOf } from '../../yarn/protocol/history-protocol.ts';
-import { decodeToken } from '../../yarn/protocol/index.ts';
+import { applicationOf, decodeToken } from '../../yarn/protocol/index.ts';
 import { inheritedVariables, shufflePort } from '../../yarn/settings.ts';
 import { openFileSystems } from '../file-systems.ts';
 import { adviseOnJava, javaEnvironment } from '../java/installation.ts';
@@ -21,7 +21,7 @@ async function startShuffleService(context: DaemonContext): Promise<AuxiliarySer
   return {
     metadata,
     addApplication: (id, token, directory) =>
-      void jobs.set(id, { key: decodeToken(token).password, outputRoot: join(directory, 'output') }),
+      void jobs.set(id, { key: decodeToken(token).password, outputRoot: mapOutputRoot(directory) }),
     removeApplication: (id) => void jobs.delete(id),
     stop: () => server.close(),
   };

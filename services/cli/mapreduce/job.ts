@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { illegalArgument, messageOf } from '../../common/errors.ts';
+import { illegalArgument, ioError, messageOf } from '../../common/errors.ts';
 import { counterBlock, findCounter } from '../../mapreduce/client/counter-block.ts';
 import type { ClusterFramework } from '../../mapreduce/client/framework.ts';
 import type { JobRecord, JobSummary } from '../../mapreduce/history/job-record.ts';
-import { unknownJob } from '../../mapreduce/hosts/protocols.ts';
+import { unknownJob, type AttemptEnding } from '../../mapreduce/hosts/protocols.ts';
 import { frameworkOf } from '../../mapreduce/hosts/settings.ts';
 import type { Command, CommandContext } from '../command.ts';
 import { openFileSystems } from '../file-systems.ts';
@@ -37,17 +37,18 @@ function listing(jobs: readonly JobSummary[]): string {
 }
 
 function describe(job: JobRecord): string {
+  const known = (count: number): number | string => (job.isOutline ? 'unknown' : count);
   const fraction = (value: number): string => value.toFixed(3).replace(/0{1,2}$/, '');
   return `
 Job: ${job.id}
 Job name: ${job.name}
-Number of maps: ${job.tasks.map}
-Number of reduces: ${job.tasks.reduce}
+Number of maps: ${known(job.tasks.map)}
+Number of reduces: ${known(job.tasks.reduce)}
 map() completion: ${fraction(job.progress.map)}
 reduce() completion: ${fraction(job.progress.reduce)}
 Job state: ${job.state}
 reason for failure: ${job.diagnostics}
-${counterBlock(job.counters)}
+${job.isOutline ? 'Counters not available.' : counterBlock(job.counters)}
 `;
 }
 
@@ -58,6 +59,35 @@ function history({ attempts }: JobRecord): string {
       return `${[id, state, host, seconds].join('\t')}\n${diagnostics.replace(/^(.+)$\n?/gm, '\t$1\n')}`;
     })
     .join('');
+}
+
+/** An outline would pass for a job with no tasks, and with every counter at zero. */
+async function fullRecord(framework: ClusterFramework, id: string): Promise<JobRecord> {
+  const job = await framework.record(jobIdOf(id));
+  if (!job.isOutline) return job;
+  throw ioError(`${id} is ${job.state}, but neither its ApplicationMaster nor its history can be reached`);
+}
+
+async function recordWithAttempts(framework: ClusterFramework, id: string): Promise<JobRecord> {
+  const job = await fullRecord(framework, id);
+  if (job.attempts.length > 0) return job;
+  throw ioError(`${id} has no attempts on record. For a Java job, run: yarn logs -applicationId ${id}`);
+}
+
+function endAttempt(verb: 'kill' | 'fail', state: AttemptEnding): Action {
+  return {
+    usage: '<task-attempt-id>',
+    operands: [1, 1],
+    async run(framework, [id], { stdout }) {
+      if (!/^attempt_\d+_\d+_[mr]_\d+_\d+$/.test(id)) {
+        throw illegalArgument(`TaskAttemptId string : ${id} is not properly formed`);
+      }
+      const wasRunning = await framework.endAttempt(id, state);
+      const done = `Killed task ${id}${verb === 'fail' ? ' by failing it' : ''}`;
+      stdout.write(`${wasRunning ? done : `Could not ${verb} task ${id}`}\n`);
+      return wasRunning ? 0 : FAILURE;
+    },
+  };
 }
 
 const ACTIONS: Readonly<Record<string, Action>> = {
@@ -82,7 +112,7 @@ const ACTIONS: Readonly<Record<string, Action>> = {
     usage: '<job-id> <group-name> <counter-name>',
     operands: [3, 3],
     async run(framework, [id, group, name], { stdout, stderr }) {
-      const value = findCounter((await framework.record(jobIdOf(id))).counters, group, name);
+      const value = findCounter((await fullRecord(framework, id)).counters, group, name);
       stdout.write(`${value ?? 0}\n`);
       if (value === undefined) stderr.write(`${id} has not touched "${name}" in "${group}"\n`);
       return 0;
@@ -102,11 +132,13 @@ const ACTIONS: Readonly<Record<string, Action>> = {
       return isKilled ? 0 : FAILURE;
     },
   },
+  '-kill-task': endAttempt('kill', 'KILLED'),
+  '-fail-task': endAttempt('fail', 'FAILED'),
   '-history': {
     usage: '<job-id>',
     operands: [1, 1],
     async run(framework, [id], { stdout }) {
-      stdout.write(history(await framework.record(jobIdOf(id))));
+      stdout.write(history(await recordWithAttempts(framework, id)));
       return 0;
     },
   },
@@ -114,7 +146,7 @@ const ACTIONS: Readonly<Record<string, Action>> = {
     usage: '<job-id> [<task-attempt-id>]',
     operands: [1, 2],
     async run(framework, [id, attemptId], { stdout }) {
-      const job = await framework.record(jobIdOf(id));
+      const job = await recordWithAttempts(framework, id);
       const wanted = job.attempts.filter((attempt) => attemptId === undefined || attempt.id === attemptId);
       if (attemptId && wanted.length === 0) throw illegalArgument(`${id} has no attempt ${attemptId}`);
       for (const attempt of new Map(wanted.map((each) => [each.container, each])).values()) {

@@ -1,3 +1,4 @@
+import { finalRecord, isTuskerJob } from '../../mapreduce/client/yarn-records.ts';
 import {
   APPLICATION_STATES,
   isOver,
@@ -64,7 +65,7 @@ function describe(report: ApplicationReport): string {
   });
 }
 
-async function kill({ yarn, stdout }: YarnSession, ids: readonly string[]): Promise<void> {
+async function kill({ yarn, fileSystems, stdout }: YarnSession, ids: readonly string[]): Promise<void> {
   for (const id of ids) parseApplicationId(id);
   for (const id of ids) {
     if (isOver((await yarn.report(id)).state)) {
@@ -72,6 +73,9 @@ async function kill({ yarn, stdout }: YarnSession, ids: readonly string[]): Prom
     } else {
       stdout.write(`Killing application ${id}\n`);
       await yarn.kill(id);
+      // A job's master had no time to remove its files, and its client may be long gone.
+      const report = await yarn.report(id);
+      if (isTuskerJob(report)) await finalRecord(report, fileSystems);
     }
   }
 }

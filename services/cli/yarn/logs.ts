@@ -3,21 +3,11 @@ import { fileNotFound, illegalArgument } from '../../common/errors.ts';
 import { findLogs } from '../../yarn/logs/find-logs.ts';
 import { readBundle } from '../../yarn/logs/log-bundle.ts';
 import { printLogs } from '../../yarn/logs/print-logs.ts';
-import { applicationNotFound, parseApplicationId, parseContainerId } from '../../yarn/protocol/index.ts';
-import { yarnCommand, type YarnSession } from './yarn-command.ts';
+import { parseApplicationId, parseContainerId } from '../../yarn/protocol/index.ts';
+import { yarnCommand } from './yarn-command.ts';
 
 const USAGE = `Usage: yarn logs -applicationId APPLICATION_ID [-containerId CONTAINER_ID] [-am] [-appOwner USER]
                  [-log_files NAME...] [-size BYTES]`;
-
-/** The logs are kept for longer than the ResourceManager remembers the application. */
-async function ownerOf(id: string, { yarn, fileSystems }: YarnSession): Promise<string> {
-  try {
-    return (await yarn.report(id)).user;
-  } catch (error) {
-    if (!applicationNotFound.is(error)) throw error;
-    return fileSystems.context.user;
-  }
-}
 
 export const command = yarnCommand(USAGE, async (session) => {
   const { options, valueOf, yarn, fileSystems, stdout, stderr } = session;
@@ -42,7 +32,8 @@ export const command = yarnCommand(USAGE, async (session) => {
     return (only ?? containerId) === containerId && (!options.has('-am') || isChosenMaster);
   };
 
-  const user = valueOf('-appOwner') ?? (await ownerOf(id, session));
+  // The logs are kept for longer than the ResourceManager remembers the application.
+  const user = valueOf('-appOwner') ?? (await yarn.find(id))?.user ?? fileSystems.context.user;
   const { reports } = await yarn.rpc.getClusterNodes({ states: ['RUNNING'] });
   const found = await findLogs({ id, user }, reports, fileSystems, (message) => stderr.write(`${message}\n`));
   const wanted = found.filter(({ containerId }) => isWanted(containerId));

@@ -1,5 +1,6 @@
 import type { AttemptRecord, JobRecord, JobSummary, JobUpdate } from '../history/job-record.ts';
 import type { JobDescription } from '../hosts/job-description.ts';
+import type { AttemptEnding } from '../hosts/protocols.ts';
 
 /** Where jobs run, as a client sees it. */
 export interface Framework {
@@ -20,6 +21,8 @@ export interface Framework {
 export interface ClusterFramework extends Framework {
   list(includeEnded: boolean): Promise<JobSummary[]>;
   record(id: string): Promise<JobRecord>;
+  /** False unless the attempt was running. Its task is tried again. */
+  endAttempt(attemptId: string, state: AttemptEnding): Promise<boolean>;
   /** What was printed by the process that ran the attempt. */
   logs(job: JobRecord, attempt: AttemptRecord): AsyncIterable<string | Uint8Array>;
 }

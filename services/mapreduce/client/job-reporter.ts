@@ -48,17 +48,17 @@ export class JobReporter {
     if (note) this.log(note, 'impl.YarnClientImpl');
     this.log(`Running job: ${id}`);
     const bar = this.addBar();
-    let failuresShown = 0;
+    const failuresShown = new Set<string>();
     let progress = { text: '', shownAt: -Infinity };
     let wait = { reason: '', since: 0, isShown: false };
 
     return (update) => {
       const now = this.clock.now();
       const isOver = hasEnded(update);
-      for (const { id, diagnostics } of update.failures.slice(failuresShown)) {
+      for (const { id, diagnostics } of update.failures.filter(({ id }) => !failuresShown.has(id))) {
+        failuresShown.add(id);
         this.log(`Task Id : ${id}, Status : FAILED\n${diagnostics.split('\n', 1)[0]}`);
       }
-      failuresShown = update.failures.length;
 
       if (update.diagnostics !== wait.reason)
         wait = { reason: update.diagnostics, since: now, isShown: false };

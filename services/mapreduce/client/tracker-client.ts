@@ -5,6 +5,7 @@ import type { FileSystemContext } from '../../common/fs/file-systems.ts';
 import type { Platform } from '../../common/platform/platform.ts';
 import { RpcClient } from '../../common/rpc/client.ts';
 import { currentUser } from '../../common/user.ts';
+import { jobOf } from '../../yarn/protocol/ids.ts';
 import { JobProtocol, SubmissionProtocol, TASK_LOG_PATH, type TrackerInfo } from '../hosts/protocols.ts';
 import { jobTrackerAddress, masterWait } from '../hosts/settings.ts';
 import type { ClusterFramework } from './framework.ts';
@@ -33,6 +34,8 @@ export function connectToJobTracker(context: FileSystemContext): TrackerClient {
     watch: (id) => jobs.watchJob({ id }),
     record: (id) => jobs.getJob({ id }),
     kill: (id) => jobs.killJob({ id }),
+    endAttempt: async (attemptId, state) =>
+      (await jobs.endAttempt({ id: jobOf(attemptId), attemptId, state })).wasRunning,
     async *logs({ id }, { host, container }) {
       const trackers = (await submission.listTrackers({})).filter((tracker) => tracker.host === host);
       if (trackers.length === 0) yield `The logs are on ${host}, whose TaskTracker is not running.\n\n`;

@@ -1,10 +1,8 @@
-import { connectTimeout } from '../../common/config/core-settings.ts';
-import { connectFailed, timedOut } from '../../common/errors.ts';
-import type { FileSystems } from '../../common/fs/file-systems.ts';
-import type { Proxy } from '../../common/rpc/protocol.ts';
-import { RpcClient } from '../../common/rpc/client.ts';
+import { formatAddress } from '../../common/address.ts';
+import { ioError } from '../../common/errors.ts';
+import type { FileSystemContext, FileSystems } from '../../common/fs/file-systems.ts';
 import { YarnClient } from '../../yarn/client/index.ts';
-import { applicationNotFound, isOver, type ApplicationReport } from '../../yarn/protocol/index.ts';
+import { applicationOf, isOver, jobOf, type ApplicationReport } from '../../yarn/protocol/index.ts';
 import { JobJournal } from '../history/job-journal.ts';
 import {
   summaryOf,
@@ -13,17 +11,21 @@ import {
   type JobSummary,
   type JobUpdate,
 } from '../history/job-record.ts';
-import { applicationIdOf, jobIdOf } from '../hosts/appmaster/launch-context.ts';
 import type { JobDescription } from '../hosts/job-description.ts';
-import { JobProtocol, unknownJob } from '../hosts/protocols.ts';
+import { JobProtocol, unknownJob, type AttemptEnding } from '../hosts/protocols.ts';
 import type { ClusterFramework } from './framework.ts';
-import { finalRecord, outlineOf } from './yarn-records.ts';
-import { APPLICATION_TAG, APPLICATION_TYPE, submitToYarn } from './yarn-submission.ts';
+import { askOnce, MasterLine, type Ask } from './master-line.ts';
+import { APPLICATION_TYPE, finalRecord, isTuskerJob, masterOf, outlineOf } from './yarn-records.ts';
+import { submitToYarn } from './yarn-submission.ts';
 
-/** A master that is silent for this long may have been replaced, which the ResourceManager will know. */
-const MASTER_TIMEOUT_MS = 5000;
+/** How long a Java job's master gets to tidy up before YARN kills it. */
+const JAVA_KILL_MS = 10_000;
 
-type Ask<T> = (master: Proxy<typeof JobProtocol>, options: { timeoutMs: number }) => Promise<T>;
+interface Watch {
+  state: ApplicationReport['state'];
+  master?: MasterLine<typeof JobProtocol>;
+  isDialling: boolean;
+}
 
 /**
  * Jobs on YARN, Tusker's or Apache's. A running job is asked about at its master, and a finished one in its
@@ -31,16 +33,17 @@ type Ask<T> = (master: Proxy<typeof JobProtocol>, options: { timeoutMs: number }
  */
 export class YarnFramework implements ClusterFramework {
   readonly readsClientFiles = false;
+  private readonly context: FileSystemContext;
   private readonly yarn: YarnClient;
-  private readonly masters = new Map<string, RpcClient>();
-  private readonly states = new Map<string, ApplicationReport['state']>();
+  private readonly watches = new Map<string, Watch>();
 
   constructor(private readonly fileSystems: FileSystems) {
-    this.yarn = new YarnClient(fileSystems.context);
+    this.context = fileSystems.context;
+    this.yarn = new YarnClient(this.context);
   }
 
   async newJobId(): Promise<string> {
-    return jobIdOf((await this.yarn.rpc.getNewApplication({})).id);
+    return jobOf((await this.yarn.rpc.getNewApplication({})).id);
   }
 
   submit(job: JobDescription): Promise<void> {
@@ -48,38 +51,59 @@ export class YarnFramework implements ClusterFramework {
   }
 
   describe(id: string): string {
-    return `Submitted application ${applicationIdOf(id)}`;
+    return `Submitted application ${applicationOf(id)}`;
   }
 
   async watch(id: string): Promise<JobUpdate> {
-    const ask: Ask<JobUpdate> = (master, options) => master.watchJob({ id }, options);
-    const update = await this.askMaster(id, ask);
+    const watch = this.watches.get(id) ?? { state: 'NEW', isDialling: false };
+    this.watches.set(id, watch);
+    const ask: Ask<typeof JobProtocol, JobUpdate> = (master, options) => master.watchJob({ id }, options);
+    const update = watch.master?.isUp ? await watch.master.ask(ask) : undefined;
     if (update) return update;
-    const report = await this.yarn.nextReport(applicationIdOf(id), this.states.get(id) ?? 'NEW');
-    this.states.set(id, report.state);
-    return this.resolve(report, ask);
+    const report = await this.yarn.nextReport(applicationOf(id), watch.state);
+    watch.state = report.state;
+    if (!isOver(report.state)) {
+      this.dial(watch, report, ask);
+      return outlineOf(report);
+    }
+    watch.master?.close();
+    this.watches.delete(id);
+    return this.recordOf(report);
   }
 
   async record(id: string): Promise<JobRecord> {
-    const report = await this.report(id);
-    if (report) return this.resolve(report, (master, options) => master.getJob({ id }, options));
+    const report = await this.yarn.find(applicationOf(id));
+    if (report?.type === APPLICATION_TYPE) return this.recordOf(report);
     // The ResourceManager forgets old applications sooner than history does.
-    const { fileSystems } = this;
-    const archived = await (await JobJournal.open(fileSystems, fileSystems.context.user, id)).history();
+    const journal = await JobJournal.open(this.fileSystems, this.context.user, id);
+    const archived = report ? undefined : ((await journal.history()) ?? (await this.javaRecord(id)));
     if (!archived) throw unknownJob(`Could not find job ${id}`);
     return archived;
   }
 
   /** The master does it best, since it removes the job's files. */
   async kill(id: string): Promise<JobUpdate> {
-    const report = await this.report(id);
-    if (report && !isOver(report.state)) {
-      this.connect(report);
-      const update = await this.askMaster(id, (master, options) => master.killJob({ id }, options));
+    const report = await this.yarn.find(applicationOf(id));
+    if (report?.type === APPLICATION_TYPE && !isOver(report.state)) {
+      const update = await this.askMaster(report, (master, options) => master.killJob({ id }, options));
       if (update) return update;
-      await this.yarn.kill(report.id, `Killed by ${this.fileSystems.context.user}.`);
+      if (!isTuskerJob(report)) await this.letJavaJobEnd(report);
+      await this.yarn.kill(report.id, `Killed by ${this.context.user}.`);
     }
     return this.record(id);
+  }
+
+  async endAttempt(attemptId: string, state: AttemptEnding): Promise<boolean> {
+    const id = jobOf(attemptId);
+    const report = await this.yarn.find(applicationOf(id));
+    if (!report) throw unknownJob(`Could not find job ${id}`);
+    if (report.state !== 'RUNNING') return false;
+    if (!isTuskerJob(report)) throw ioError(`${id} is not a Tusker job, so its attempts cannot be ended`);
+    const answer = await this.askMaster(report, (master, options) =>
+      master.endAttempt({ id, attemptId, state }, options),
+    );
+    if (!answer) throw ioError(`Cannot reach the ApplicationMaster of ${id} on ${report.host}`);
+    return answer.wasRunning;
   }
 
   async list(includeEnded: boolean): Promise<JobSummary[]> {
@@ -92,44 +116,56 @@ export class YarnFramework implements ClusterFramework {
 
   async *logs({ id, user }: JobRecord, { container }: AttemptRecord): AsyncIterable<string | Uint8Array> {
     const { containerLogs } = await import('./yarn-logs.ts');
-    yield* containerLogs({ id: applicationIdOf(id), user }, container, this.yarn, this.fileSystems);
+    yield* containerLogs({ id: applicationOf(id), user }, container, this.yarn, this.fileSystems);
   }
 
   close(): Promise<void> {
-    for (const client of [this.yarn, ...this.masters.values()]) client.close();
+    this.yarn.close();
+    for (const { master } of this.watches.values()) master?.close();
     return Promise.resolve();
   }
 
-  private report(id: string): Promise<ApplicationReport | undefined> {
-    return this.yarn.report(applicationIdOf(id)).catch((error: unknown) => {
-      if (!applicationNotFound.is(error)) throw error;
-      return undefined;
-    });
-  }
-
-  private async resolve<T>(report: ApplicationReport, ask: Ask<T>): Promise<T | JobRecord> {
+  private async recordOf(report: ApplicationReport): Promise<JobRecord> {
+    const id = jobOf(report.id);
+    if (!isTuskerJob(report)) return (await this.javaRecord(id, report)) ?? outlineOf(report);
     if (isOver(report.state)) return finalRecord(report, this.fileSystems);
-    this.connect(report);
-    return (await this.askMaster(jobIdOf(report.id), ask)) ?? outlineOf(report);
+    const record = await this.askMaster(report, (master, options) => master.getJob({ id }, options));
+    if (record) return record;
+    // The master may have finished in the meantime.
+    const latest = await this.yarn.report(report.id);
+    return isOver(latest.state) ? finalRecord(latest, this.fileSystems) : outlineOf(latest);
   }
 
-  private connect({ id, state, tags, host, rpcPort: port }: ApplicationReport): void {
-    if (state !== 'RUNNING' || port <= 0 || !tags.includes(APPLICATION_TAG)) return;
-    if (this.masters.has(jobIdOf(id))) return;
-    const { context } = this.fileSystems;
-    const conf = context.conf.with({ [connectTimeout.key]: MASTER_TIMEOUT_MS });
-    this.masters.set(jobIdOf(id), new RpcClient({ ...context, conf, address: { host, port } }));
+  private async javaRecord(id: string, report?: ApplicationReport): Promise<JobRecord | undefined> {
+    return (await import('./java-jobs.ts')).javaJobRecord(this.context, id, report);
   }
 
-  private async askMaster<T>(id: string, ask: Ask<T>): Promise<T | undefined> {
-    const client = this.masters.get(id);
-    try {
-      return client && (await ask(client.proxy(JobProtocol), { timeoutMs: MASTER_TIMEOUT_MS }));
-    } catch (error) {
-      if (![connectFailed, timedOut, unknownJob].some((kind) => kind.is(error))) throw error;
-      client?.close();
-      this.masters.delete(id);
-      return undefined;
+  private async letJavaJobEnd(report: ApplicationReport): Promise<void> {
+    const { clock } = this.context.platform;
+    if (!(await (await import('./java-jobs.ts')).killJavaJob(this.context, report))) return;
+    const deadline = clock.now() + JAVA_KILL_MS;
+    for (let { state } = report; !isOver(state) && clock.now() < deadline;) {
+      ({ state } = await this.yarn.nextReport(report.id, state));
     }
+  }
+
+  private async askMaster<T>(
+    report: ApplicationReport,
+    ask: Ask<typeof JobProtocol, T>,
+  ): Promise<T | undefined> {
+    const address = isTuskerJob(report) ? masterOf(report) : undefined;
+    return address && askOnce(this.context, address, JobProtocol, ask);
+  }
+
+  /** In the background, so that a master out of reach cannot delay the news of its job's end. */
+  private dial(watch: Watch, report: ApplicationReport, ask: Ask<typeof JobProtocol, unknown>): void {
+    const address = isTuskerJob(report) ? masterOf(report) : undefined;
+    if (!address || watch.isDialling) return;
+    if (!watch.master || formatAddress(watch.master.address) !== formatAddress(address)) {
+      watch.master?.close();
+      watch.master = new MasterLine(this.context, address, JobProtocol);
+    }
+    watch.isDialling = true;
+    void Promise.allSettled([watch.master.ask(ask)]).then(() => (watch.isDialling = false));
   }
 }

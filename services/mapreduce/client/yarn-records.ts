@@ -1,13 +1,23 @@
+import type { Address } from '../../common/address.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { silentLogger } from '../../common/logging.ts';
-import { isOver, type ApplicationReport } from '../../yarn/protocol/index.ts';
+import { isOver, jobOf, type ApplicationReport } from '../../yarn/protocol/index.ts';
 import type { EndState } from '../coordinator/model.ts';
 import { JobJournal } from '../history/job-journal.ts';
 import type { JobRecord, JobState } from '../history/job-record.ts';
-import { jobIdOf } from '../hosts/appmaster/launch-context.ts';
 import { fileSystemsFor } from '../hosts/job-description.ts';
 import { concludeJob, unfinishedRecord } from '../hosts/master/conclusion.ts';
 import { nodeCommand } from '../hosts/settings.ts';
+
+export const APPLICATION_TYPE = 'MAPREDUCE';
+/** Tells our applications from those of Java jobs, whose masters speak another protocol. */
+export const APPLICATION_TAG = 'tusker';
+
+export const isTuskerJob = ({ tags }: ApplicationReport): boolean => tags.includes(APPLICATION_TAG);
+
+export function masterOf({ state, host, rpcPort: port }: ApplicationReport): Address | undefined {
+  return state === 'RUNNING' && port > 0 ? { host, port } : undefined;
+}
 
 /** Later than any master's. */
 const CLIENT_RUN = 1_000_000;
@@ -24,7 +34,7 @@ export function outlineOf(report: ApplicationReport): JobRecord {
   const state = stateOf(report);
   const halves = state === 'SUCCEEDED' ? 2 : state === 'RUNNING' ? 2 * report.progress : 0;
   return {
-    ...{ id: jobIdOf(report.id), name, user, queue, state, diagnostics },
+    ...{ id: jobOf(report.id), name, user, queue, state, diagnostics },
     submittedAt: startTime,
     finishedAt: finishTime || undefined,
     tasks: { map: 0, reduce: 0 },
@@ -32,6 +42,7 @@ export function outlineOf(report: ApplicationReport): JobRecord {
     failures: [],
     counters: {},
     attempts: [],
+    isOutline: true,
   };
 }
 
@@ -50,7 +61,8 @@ async function settle(report: ApplicationReport, journal: JobJournal, base: File
     const decided =
       (await journal.takeOver(CLIENT_RUN)) ??
       unfinishedRecord(staged.job, { state, diagnostics: explainEnd(report) });
-    await journal.archive(await concludeJob(decided, fileSystems, silentLogger));
+    if (!(await journal.history()))
+      await journal.archive(await concludeJob(decided, fileSystems, silentLogger));
     await journal.removeStaging();
   } catch (error) {
     // Another client may have been doing the same.
@@ -62,9 +74,9 @@ async function settle(report: ApplicationReport, journal: JobJournal, base: File
 
 /** The record of a job whose application is over. */
 export async function finalRecord(report: ApplicationReport, fileSystems: FileSystems): Promise<JobRecord> {
-  const journal = await JobJournal.open(fileSystems, report.user, jobIdOf(report.id));
+  const journal = await JobJournal.open(fileSystems, report.user, jobOf(report.id));
   const archived = await journal.history();
-  if (archived) return archived;
+  if (archived && report.state === 'FINISHED') return archived;
   if (report.user === fileSystems.context.user) await settle(report, journal, fileSystems);
   return (await journal.history()) ?? outlineOf(report);
 }

@@ -1,27 +1,19 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { fileAlreadyExists } from '../../common/errors.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { childPath } from '../../common/fs/path.ts';
 import { writeWhole } from '../../common/fs/whole-file.ts';
 import { packageFile } from '../../common/package-files.ts';
 import type { YarnClient } from '../../yarn/client/index.ts';
+import { applicationOf } from '../../yarn/protocol/index.ts';
 import { JobJournal } from '../history/job-journal.ts';
-import {
-  applicationIdOf,
-  nodeLaunchContext,
-  RUNTIME_LINK,
-  STAGED_JOB_LINK,
-} from '../hosts/appmaster/launch-context.ts';
+import { nodeLaunchContext, RUNTIME_LINK, STAGED_JOB_LINK } from '../hosts/appmaster/launch-context.ts';
 import { configurationOf, type JobDescription, type JobFile } from '../hosts/job-description.ts';
 import { masterMemory, maxMasterAttempts } from '../hosts/settings.ts';
 import { stagingArea } from '../hosts/staging.ts';
 import { RUNTIME_FILE } from '../hosts/task-command.ts';
 import { describeFile, findFiles } from './job-files.ts';
-
-export const APPLICATION_TYPE = 'MAPREDUCE';
-/** Tells our applications from those of Java jobs, whose masters speak another protocol. */
-export const APPLICATION_TAG = 'tusker';
+import { APPLICATION_TAG, APPLICATION_TYPE } from './yarn-records.ts';
 
 async function describe(uri: string, linkName: string, fileSystems: FileSystems): Promise<JobFile> {
   const [file] = await findFiles(`${uri}#${linkName}`, 'FILE', fileSystems, false);
@@ -30,7 +22,7 @@ async function describe(uri: string, linkName: string, fileSystems: FileSystems)
 
 /** Uploads this release's runtime, unless an earlier job of the user's has. */
 async function shipRuntime(fileSystems: FileSystems, user: string, draftPath: string): Promise<JobFile> {
-  const contents = await readFile(packageFile(RUNTIME_FILE));
+  const contents = await fileSystems.context.platform.disk.readFile(packageFile(RUNTIME_FILE));
   const hash = createHash('sha256').update(contents).digest('hex').slice(0, 16);
   const uri = childPath(await stagingArea(fileSystems, user), `runtime-${hash}.mjs`);
   const { fs, path } = await fileSystems.resolve(uri);
@@ -56,7 +48,7 @@ export async function submitToYarn(
     const staged = await describe(await journal.stage({ job, runtime }), STAGED_JOB_LINK, fileSystems);
     await yarn.rpc.submitApplication({
       submission: {
-        id: applicationIdOf(job.id),
+        id: applicationOf(job.id),
         name: job.name,
         queue: job.queue,
         type: APPLICATION_TYPE,

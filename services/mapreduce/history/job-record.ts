@@ -51,6 +51,8 @@ export interface AttemptRecord extends FailedAttempt {
 export interface JobRecord extends JobUpdate {
   readonly counters: CounterValues;
   readonly attempts: readonly AttemptRecord[];
+  /** Only YARN could be asked, which knows nothing of tasks and counters. */
+  readonly isOutline?: boolean;
 }
 
 export const MAX_REPORTED_FAILURES = 20;
@@ -60,7 +62,7 @@ export function hasEnded({ state }: Pick<JobSummary, 'state'>): boolean {
 }
 
 export function summaryOf(update: JobUpdate): JobSummary {
-  const { failures, counters, attempts, ...summary } = update as JobRecord;
+  const { failures, counters, attempts, isOutline, ...summary } = update as JobRecord;
   return summary;
 }
 

@@ -1,5 +1,4 @@
-import Database from 'better-sqlite3';
-import { ioError } from '../../common/errors.ts';
+import { openStateDatabase, type StateDatabase } from '../../common/state-database.ts';
 import type { JobDescription } from '../hosts/job-description.ts';
 import { summaryOf, type JobRecord, type JobSummary } from './job-record.ts';
 
@@ -9,9 +8,7 @@ const SCHEMA = `
   CREATE TABLE starts (time INTEGER NOT NULL);
   CREATE TABLE active_jobs (id TEXT PRIMARY KEY, description TEXT NOT NULL, run INTEGER NOT NULL, outcome TEXT);
   CREATE TABLE history (id TEXT PRIMARY KEY, finished_at INTEGER NOT NULL, summary TEXT NOT NULL, record TEXT NOT NULL);
-  CREATE INDEX history_by_age ON history (finished_at);
-  PRAGMA user_version = ${FORMAT_VERSION};
-`;
+  CREATE INDEX history_by_age ON history (finished_at)`;
 
 export interface ActiveJob {
   readonly job: JobDescription;
@@ -22,17 +19,10 @@ export interface ActiveJob {
 
 /** The JobTracker's memory: the jobs that it has accepted, and how they ended. Every change is synced. */
 export class JobStore {
-  private readonly database: Database.Database;
+  private readonly database: StateDatabase;
 
   constructor(path: string) {
-    this.database = new Database(path);
-    const version = this.database.pragma('user_version', { simple: true }) as number;
-    if (version > FORMAT_VERSION) {
-      this.database.close();
-      throw ioError(`${path} has format ${version}, from a later release. This one reads ${FORMAT_VERSION}`);
-    }
-    this.database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
-    if (version === 0) this.database.transaction(() => this.database.exec(SCHEMA))();
+    this.database = openStateDatabase(path, FORMAT_VERSION, SCHEMA);
   }
 
   /** A time that no earlier start was given, however the clock has moved. Job ids are made from it. */

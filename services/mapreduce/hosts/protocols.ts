@@ -40,6 +40,9 @@ export const UmbilicalProtocol = defineProtocol('tusker.mapreduce.Umbilical', 1,
   fail: jsonMethod<Ticket & TaskFailure>(),
 });
 
+/** A failed attempt counts against its task's limit, and a killed one does not. */
+export type AttemptEnding = 'KILLED' | 'FAILED';
+
 /** From a client to the JobTracker or an ApplicationMaster. */
 export const JobProtocol = defineProtocol('tusker.mapreduce.Job', 1, {
   /** Answers when the job ends, or else after a moment. */
@@ -47,6 +50,7 @@ export const JobProtocol = defineProtocol('tusker.mapreduce.Job', 1, {
   getJob: jsonMethod<{ id: string }, JobRecord>(),
   /** Answers when the job has ended. */
   killJob: jsonMethod<{ id: string }, JobUpdate>(),
+  endAttempt: jsonMethod<{ id: string; attemptId: string; state: AttemptEnding }, { wasRunning: boolean }>(),
 });
 
 export const TASK_LOG_PATH = '/tasklog';

@@ -8,6 +8,7 @@ import {
   listSetting,
   textSetting,
 } from '../../common/config/setting.ts';
+import { historyRetention } from '../../yarn/settings.ts';
 import { sortMegabytes } from '../task/settings.ts';
 
 const frameworkName = choiceSetting('mapreduce.framework.name', ['local', 'classic', 'yarn'], 'yarn');
@@ -52,7 +53,12 @@ export const systemDirectory = textSetting(
 );
 export const trackerExpiry = durationSetting('mapreduce.jobtracker.expire.trackers.interval', 30_000, 'ms');
 export const maxActiveJobs = integerSetting('tusker.jobtracker.max-active-jobs', 10_000);
-export const historyAge = durationSetting('mapreduce.jobhistory.max-age-ms', '7d', 'ms');
+
+/** Jobs that ended before this time leave the history. A negative age keeps them for ever. */
+export function historyCutoff(conf: Configuration, wallTime: number): number {
+  const age = conf.get(historyRetention);
+  return age < 0 ? 0 : wallTime - age;
+}
 
 export const taskTrackerWebAddress = addressSetting('mapreduce.tasktracker.http.address', '0.0.0.0:50060');
 export const trackerSlots = integerSetting('tusker.tasktracker.slots', availableParallelism());

@@ -29,15 +29,12 @@ interface Lease {
 
 /** Slots are all alike, whatever their tasks need. */
 const ONE_SLOT = { memoryMb: 1024, vcores: 1 };
-/** Starting a process costs time, so a job keeps one this long even while another job waits. */
-const SHORTEST_TURN_MS = 2000;
 
 /** Shares workers' slots between jobs, for local mode and the JobTracker. */
 export class SlotPool {
   private readonly scheduler: Scheduler;
   private readonly workers = new Map<string, Worker>();
   private readonly jobs = new Map<string, PooledJob>();
-  private readonly wanting = new Set<string>();
   private readonly leases = new Map<string, Lease>();
   private isSchedulingDue = false;
 
@@ -104,7 +101,7 @@ export class SlotPool {
         return Promise.resolve(worker.shuffle);
       },
       release: (slot) => this.leases.get(slot.id)?.worker.send({ type: 'stop', containerId: slot.id }),
-      mayKeep: (heldMs) => heldMs < SHORTEST_TURN_MS || this.wanting.size <= Number(this.wanting.has(id)),
+      hasRivals: () => this.scheduler.hasRivals(id),
       waitReason: () => this.waitReason(id),
     };
     const master = new JobMaster(job, host, context);
@@ -118,7 +115,6 @@ export class SlotPool {
   removeJob(jobId: string): void {
     for (const worker of this.jobs.get(jobId)?.workers ?? []) worker.send({ type: 'finishJob', jobId });
     this.jobs.delete(jobId);
-    this.wanting.delete(jobId);
     this.scheduler.removeApplication(jobId);
   }
 
@@ -126,13 +122,11 @@ export class SlotPool {
     if (!this.jobs.has(jobId)) return;
     this.scheduler.ask(jobId, { priority: 0, resource: ONE_SLOT, count: slots, hosts });
     this.scheduler.avoidNodes(jobId, avoid);
-    if (slots === 0) return void this.wanting.delete(jobId);
-    this.wanting.add(jobId);
-    this.scheduleSoon();
+    if (slots > 0) this.scheduleSoon();
   }
 
   private waitReason(jobId: string): string | undefined {
-    if (!this.wanting.has(jobId)) return undefined;
+    if (this.scheduler.waitReason(jobId) === undefined) return undefined;
     if (this.workers.size === 0) return 'Waiting for a slot: no TaskTracker is running';
     return `Waiting for a slot: ${this.leases.size} are in use`;
   }

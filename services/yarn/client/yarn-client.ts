@@ -1,14 +1,12 @@
-import { fileNotFound } from '../../common/errors.ts';
-import type { FileSystemContext, FileSystems } from '../../common/fs/file-systems.ts';
+import type { FileSystemContext } from '../../common/fs/file-systems.ts';
 import { sleep } from '../../common/platform/clock.ts';
-import type { ValueOf } from '../../common/protobuf/index.ts';
 import { RpcClient } from '../../common/rpc/client.ts';
 import type { Proxy } from '../../common/rpc/protocol.ts';
 import {
   ApplicationClientProtocol,
+  applicationNotFound,
   type ApplicationReport,
   type ApplicationState,
-  type LocalResourceMessage,
 } from '../protocol/index.ts';
 import { resourceManagerAddress, resourceManagerWait } from '../settings.ts';
 
@@ -35,6 +33,14 @@ export class YarnClient {
     return (await this.rpc.getApplicationReport({ id })).report;
   }
 
+  /** Undefined for an application that the ResourceManager never had, or has forgotten. */
+  find(id: string): Promise<ApplicationReport | undefined> {
+    return this.report(id).catch((error: unknown) => {
+      if (!applicationNotFound.is(error)) throw error;
+      return undefined;
+    });
+  }
+
   /** For a loop that follows an application: returns when it leaves the state `known`, or within a second. */
   async nextReport(id: string, known: ApplicationState, signal?: AbortSignal): Promise<ApplicationReport> {
     const { report } = await this.rpc.getApplicationReport({ id, awaitChangeFrom: known }, { signal });
@@ -52,22 +58,4 @@ export class YarnClient {
   close(): void {
     this.client.close();
   }
-}
-
-/** A file as a launch context names it. */
-export async function describeLocalResource(
-  fileSystems: FileSystems,
-  location: string,
-  type: 'FILE' | 'ARCHIVE' = 'FILE',
-): Promise<ValueOf<typeof LocalResourceMessage>> {
-  const { fs, path } = await fileSystems.resolve(location);
-  const status = await fs.status(path);
-  if (!status) throw fileNotFound(`File does not exist: ${location}`);
-  return {
-    uri: fs.uri + path,
-    size: status.length,
-    timestamp: status.modificationTime,
-    type,
-    visibility: 'APPLICATION',
-  };
 }

@@ -4,8 +4,7 @@ import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { baseName, childPath } from '../../common/fs/path.ts';
 import { readWhole } from '../../common/fs/whole-file.ts';
 import type { YarnClient } from '../client/index.ts';
-import { applicationOf } from '../protocol/history-protocol.ts';
-import { applicationNotFound, isOver, type ApplicationReport } from '../protocol/index.ts';
+import { applicationOf, isOver, type ApplicationReport } from '../protocol/index.ts';
 import { historyDirectory } from '../settings.ts';
 import type { JobHistory } from './history-file.ts';
 
@@ -17,15 +16,13 @@ export class JobArchive {
 
   constructor(
     private readonly fileSystems: FileSystems,
-    private readonly yarn: Pick<YarnClient, 'report'>,
+    private readonly yarn: Pick<YarnClient, 'find'>,
   ) {}
 
   async find(id: string): Promise<JobHistory | undefined> {
     const cached = this.recent.get(id);
     if (cached) return cached;
-    const application = await this.yarn.report(applicationOf(id)).catch((error: unknown) => {
-      if (!applicationNotFound.is(error)) throw error;
-    });
+    const application = await this.yarn.find(applicationOf(id));
     const history = await this.read(id, application?.user);
     if (!history) return application && isOver(application.state) ? summaryOf(id, application) : undefined;
     this.recent.set(id, history);

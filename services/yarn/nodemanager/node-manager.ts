@@ -8,6 +8,7 @@ import { startDaemonWeb } from '../../common/http/daemon-web.ts';
 import { withDeadline } from '../../common/platform/clock.ts';
 import { randomUuid } from '../../common/platform/random.ts';
 import { RpcServer } from '../../common/rpc/server.ts';
+import { Teardown } from '../../common/teardown.ts';
 import { ContainerRuntime } from '../containers/index.ts';
 import { ContainerManagementProtocol } from '../protocol/index.ts';
 import {
@@ -47,14 +48,10 @@ export async function startNodeManager(
   const name = conf.get(nodeName);
   const reachableAt = (port: number): string => formatAddress({ host: conf.get(nodeAddress), port });
 
-  const closers: (() => Promise<unknown>)[] = [];
-  const stop = async (): Promise<void> => {
-    for (const close of closers.splice(0).reverse()) await close();
-  };
-  try {
+  return Teardown.guard(async (teardown) => {
     const logs = new LogKeeper(logDirectory, fileSystems, log);
     const runtime = await ContainerRuntime.start({ localDirectory, logDirectory, fileSystems, log });
-    closers.push(async () => {
+    teardown.add(async () => {
       await runtime.stop();
       const late = (): Error => new Error('Some logs stay on this node until its next start');
       await withDeadline(platform.clock, LOG_UPLOAD_GRACE_MS, logs.idle(), late).catch((error) =>
@@ -68,7 +65,7 @@ export async function startNodeManager(
       beans: () => nodeManagerBeans(containers.heartbeat()),
     });
     const server = new RpcServer(context);
-    closers.push(() => Promise.all([web.close(), server.close()]));
+    teardown.add(() => Promise.all([web.close(), server.close()]));
     const node = {
       id: reachableAt((await server.listen(conf.get(nodeManagerAddress).port)).port),
       name,
@@ -87,10 +84,7 @@ export async function startNodeManager(
     });
     server.serve(ContainerManagementProtocol, containers.handlers());
     const link: TrackerLink = new TrackerLink(context, containers);
-    closers.push(() => link.leave());
-    return { stop };
-  } catch (error) {
-    await stop();
-    throw error;
-  }
+    teardown.add(() => link.leave());
+    return { stop: () => teardown.run() };
+  });
 }

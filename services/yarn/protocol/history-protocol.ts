@@ -1,8 +1,9 @@
-/** What a stock MapReduce client asks of the history server once a job's ApplicationMaster has gone. */
+/** What a stock MapReduce client asks of a Java job's ApplicationMaster, and of the history server once that has gone. */
 import { illegalArgument } from '../../common/errors.ts';
 import {
   bigint64,
   bool,
+  Empty,
   enumeration,
   float,
   int32,
@@ -15,13 +16,9 @@ import {
   type InputOf,
 } from '../../common/protobuf/index.ts';
 import { defineProtocol, method } from '../../common/rpc/protocol.ts';
-import { ApplicationId, parseApplicationId } from './ids.ts';
+import { ApplicationId, applicationOf, jobOf, parseApplicationId } from './ids.ts';
 import { entryOf, mapped } from './mapped.ts';
 import { Priority } from './records.ts';
-
-/** These take the id of an application, a job, a task or an attempt. */
-export const applicationOf = (id: string): string => `application_${id.split('_').slice(1, 3).join('_')}`;
-export const jobOf = (id: string): string => applicationOf(id).replace('application', 'job');
 
 const JobId = mapped(
   message('JobId', { application: required(1, ApplicationId), sequence: optional(2, int32, 0) }),
@@ -62,7 +59,10 @@ export type Counters = InputOf<typeof Counters>;
 
 const JobReport = message('JobReport', {
   id: required(1, JobId),
-  state: required(2, enumeration({ SUCCEEDED: 4, FAILED: 5, KILLED: 6, ERROR: 7 })),
+  state: required(
+    2,
+    enumeration({ NEW: 1, INITED: 2, RUNNING: 3, SUCCEEDED: 4, FAILED: 5, KILLED: 6, ERROR: 7 }),
+  ),
   mapProgress: optional(3, float),
   reduceProgress: optional(4, float),
   startTime: optional(7, int64),
@@ -81,11 +81,11 @@ export type JobReport = InputOf<typeof JobReport>;
 
 const TaskReport = message('TaskReport', {
   id: required(1, TaskId),
-  state: required(2, enumeration({ SUCCEEDED: 4, FAILED: 5, KILLED: 6 })),
+  state: required(2, enumeration({ NEW: 1, SCHEDULED: 2, RUNNING: 3, SUCCEEDED: 4, FAILED: 5, KILLED: 6 })),
   progress: optional(3, float),
   startTime: optional(4, int64),
   finishTime: optional(5, int64),
-  counters: required(6, Counters),
+  counters: optional(6, Counters),
   successfulAttempt: optional(8, TaskAttemptId),
   diagnostics: repeated(9, string),
 });
@@ -120,4 +120,9 @@ export const HistoryProtocol = defineProtocol('org.apache.hadoop.mapreduce.v2.ap
     message('GetDiagnosticsRequest', { attemptId: required(1, TaskAttemptId) }),
     message('GetDiagnosticsResponse', { diagnostics: repeated(1, string) }),
   ),
+});
+
+export const JavaMasterProtocol = defineProtocol('org.apache.hadoop.mapreduce.v2.api.MRClientProtocolPB', 1, {
+  ...HistoryProtocol.methods,
+  killJob: method(JobRequest, Empty),
 });

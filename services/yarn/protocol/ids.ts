@@ -24,6 +24,10 @@ export function parseApplicationId(id: string): { clusterTimestamp: number; sequ
   return { clusterTimestamp, sequence };
 }
 
+/** These take the id of an application, a job, a task or a task's attempt. */
+export const applicationOf = (id: string): string => `application_${id.split('_').slice(1, 3).join('_')}`;
+export const jobOf = (id: string): string => applicationOf(id).replace('application', 'job');
+
 export function attemptId(application: string, attempt: number): string {
   return `${application.replace('application', 'appattempt')}_${padded(attempt, 6)}`;
 }

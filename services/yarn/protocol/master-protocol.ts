@@ -75,6 +75,8 @@ export const AllocateResponse = message('AllocateResponse', {
   renewedToken: optional(12, Token),
   priority: optional(13, Priority, 0),
   waitReason: optional(1000, string),
+  /** Tusker's own: other applications are waiting for room. */
+  hasRivals: optional(1001, bool),
 });
 export type AllocateResponse = ValueOf<typeof AllocateResponse>;
 export type AllocateResponseInput = InputOf<typeof AllocateResponse>;

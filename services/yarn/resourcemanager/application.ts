@@ -58,6 +58,8 @@ export interface ClusterNode {
   deadline: number;
   lastHeardAt: number;
   lastHeartbeat?: Heartbeat;
+  /** Aborts when the connection of that heartbeat closes. */
+  connection?: AbortSignal;
   readonly containers: Map<string, PlacedContainer>;
 }
 

@@ -184,6 +184,7 @@ export class MasterService {
       nodeCount: cluster.nodes.size,
       priority: 0,
       waitReason: cluster.scheduler.waitReason(record.id),
+      hasRivals: cluster.scheduler.hasRivals(record.id),
     };
   }
 }

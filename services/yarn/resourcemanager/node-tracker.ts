@@ -13,6 +13,9 @@ import {
 import type { Cluster } from './cluster.ts';
 import type { TokenIssuer } from './token-issuer.ts';
 
+/** A live node dials again at once, so one whose connection has closed is not given the whole expiry. */
+const REDIAL_MS = 2500;
+
 const UNKNOWN_CONTAINER = {
   exitCode: ExitStatus.killedByResourceManager,
   diagnostics: 'The ResourceManager has given it up.',
@@ -32,12 +35,13 @@ export class NodeTracker {
     private readonly tokens: TokenIssuer,
   ) {}
 
-  hear(heartbeat: Heartbeat): void {
+  hear(heartbeat: Heartbeat, connection?: AbortSignal): void {
     const { cluster } = this;
     const known = cluster.nodes.get(heartbeat.node.id);
     const node = known?.identity.runId === heartbeat.node.runId ? known : this.join(heartbeat.node);
     node.deadline = cluster.uptime + cluster.options.conf.get(nodeExpiry);
     node.lastHeartbeat = heartbeat;
+    node.connection = connection;
     node.lastHeardAt = cluster.options.wallTime();
     for (const reported of heartbeat.containers) {
       const container = node.containers.get(reported.grant.id) ?? this.adopt(reported);
@@ -88,8 +92,11 @@ export class NodeTracker {
   }
 
   expire(): void {
-    for (const node of this.cluster.nodes.values())
-      if (node.deadline <= this.cluster.uptime) this.lose(node, 'LOST');
+    const { nodes, uptime } = this.cluster;
+    for (const node of nodes.values()) {
+      if (node.connection?.aborted) node.deadline = Math.min(node.deadline, uptime + REDIAL_MS);
+      if (node.deadline <= uptime) this.lose(node, 'LOST');
+    }
   }
 
   private join(identity: NodeIdentity): ClusterNode {

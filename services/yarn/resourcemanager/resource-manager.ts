@@ -80,7 +80,7 @@ export async function startResourceManager(
 
   const forNodes = new RpcServer(context).serve(ResourceTrackerProtocol, {
     async heartbeat(heartbeat, { signal }) {
-      settled(() => tracker.hear(heartbeat));
+      settled(() => tracker.hear(heartbeat, signal));
       const isDue = (): boolean =>
         heartbeat.isUrgent || !tracker.isLatest(heartbeat) || hasOrders(tracker.ordersFor(heartbeat));
       await changed.until(isDue, { timeoutMs: HOLD_MS, signal });

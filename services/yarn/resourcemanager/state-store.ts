@@ -1,8 +1,7 @@
-import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import type { DaemonContext } from '../../common/daemon.ts';
-import { ioError, toError } from '../../common/errors.ts';
+import { toError } from '../../common/errors.ts';
+import { openStateDatabase, type StateDatabase } from '../../common/state-database.ts';
 import { LaunchContext } from '../protocol/index.ts';
 import { stateDirectory } from '../settings.ts';
 import type { ApplicationRecord } from './application.ts';
@@ -36,33 +35,26 @@ export interface StateStore {
 const FORMAT_VERSION = 1;
 
 const SCHEMA = `
-  CREATE TABLE IF NOT EXISTS cluster (timestamp INTEGER NOT NULL, epoch INTEGER NOT NULL, secret BLOB NOT NULL);
-  CREATE TABLE IF NOT EXISTS applications (id TEXT PRIMARY KEY, record TEXT NOT NULL, master BLOB);
-  PRAGMA user_version = ${FORMAT_VERSION};`;
+  CREATE TABLE cluster (timestamp INTEGER NOT NULL, epoch INTEGER NOT NULL, secret BLOB NOT NULL);
+  CREATE TABLE applications (id TEXT PRIMARY KEY, record TEXT NOT NULL, master BLOB)`;
 
 export async function openStateStore({ conf, platform, halt }: DaemonContext): Promise<StateStore> {
   const directory = conf.get(stateDirectory);
   await platform.disk.makeDirectories(directory);
   const lock = await platform.disk.lock(directory);
-  const path = join(directory, 'state.db');
-  const database = new Database(path);
+  let database: StateDatabase;
+  try {
+    database = openStateDatabase(join(directory, 'state.db'), FORMAT_VERSION, SCHEMA);
+  } catch (error) {
+    lock.release();
+    throw error;
+  }
   const close = (): void => {
     database.close();
     lock.release();
   };
-  const version = database.pragma('user_version', { simple: true }) as number;
-  if (version > FORMAT_VERSION) {
-    close();
-    throw ioError(
-      `${path} has format ${version}, from a later Tusker; this one reads format ${FORMAT_VERSION}`,
-    );
-  }
-  await chmod(path, 0o600);
-  database.pragma('journal_mode = WAL');
-  database.pragma('synchronous = FULL');
 
   const identity = database.transaction((): ClusterIdentity => {
-    database.exec(SCHEMA);
     const last = database.prepare<[], ClusterIdentity>('DELETE FROM cluster RETURNING *').get();
     const next = {
       timestamp: Math.max(platform.clock.wallTime(), (last?.timestamp ?? 0) + 1),

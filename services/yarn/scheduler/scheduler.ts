@@ -251,6 +251,16 @@ export class Scheduler {
     return `${wanted}: ${this.limitReached(application, ask) ?? `${where} has that much free (${inUse})`}`;
   }
 
+  /** Whether any other application is waiting for room. */
+  hasRivals(applicationId: string): boolean {
+    const own = this.applications.get(applicationId);
+    const others = (wanting: Set<Application>): number =>
+      wanting.size - Number(own !== undefined && wanting.has(own));
+    return [...this.queues.values()].some(({ users }) =>
+      [...users.values()].some((user) => others(user.wantingMaster) + others(user.wantingTasks) > 0),
+    );
+  }
+
   usage(): ClusterUsage {
     const queues = [...this.queues.values()].map(({ name, share, limit, used }) => ({
       name,

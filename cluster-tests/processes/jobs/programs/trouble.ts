@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { defineJob, Int, sum, Text, tokenize } from 'tusker';
 
+const mayGo = ({ conf }) => existsSync(join(conf.get('marks'), 'go'));
+
 const BEHAVIOURS = {
   throw() {
     throw new Error('thrown on purpose');
@@ -24,8 +26,9 @@ const BEHAVIOURS = {
   },
   /** Until the test makes the file `go`. */
   async wait(context) {
-    while (!existsSync(join(context.conf.get('marks'), 'go'))) await setTimeout(20, context.progress());
+    while (!mayGo(context)) await setTimeout(20, context.progress());
   },
+  dawdle: (context) => mayGo(context) || setTimeout(3000),
 };
 
 async function setup(context) {
@@ -35,7 +38,10 @@ async function setup(context) {
   writeFileSync(join(conf.get('marks'), `${task}_${number}`), JSON.stringify(mark));
   console.log(`hello from ${task}_${number}`);
   context.counter('trouble', 'tasks').increment();
-  await BEHAVIOURS[conf.get(`trouble.${task}_${number}`) ?? conf.get(`trouble.${task}`)]?.(context);
+  const [behaviour] = [`${task}_${number}`, task, task[0]].flatMap(
+    (name) => conf.get(`trouble.${name}`) ?? [],
+  );
+  await BEHAVIOURS[behaviour]?.(context);
 }
 
 export default defineJob({

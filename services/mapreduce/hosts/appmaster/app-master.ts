@@ -14,7 +14,7 @@ import { concludeJob } from '../master/conclusion.ts';
 import { JobMaster } from '../master/job-master.ts';
 import { umbilicalHandlers } from '../master/task-process.ts';
 import { JobProtocol, UmbilicalProtocol, unknownJob } from '../protocols.ts';
-import { historyAge } from '../settings.ts';
+import { historyCutoff } from '../settings.ts';
 import { YarnHost } from './yarn-host.ts';
 
 export interface AppMasterOptions {
@@ -35,6 +35,9 @@ function jobHandlers(masterOf: (id: string) => JobMaster | undefined): Handlers<
     watchJob: ({ id }, call) => find(id).watch(call.signal),
     getJob: ({ id }) => find(id).record(),
     killJob: ({ id }, call) => find(id).kill(`Killed by ${call.user}.`, call.signal),
+    endAttempt: ({ id, attemptId, state }, call) => ({
+      wasRunning: find(id).endAttempt(attemptId, state, call.user),
+    }),
   };
 }
 
@@ -90,7 +93,7 @@ export async function runAppMaster(options: AppMasterOptions): Promise<void> {
     // Until YARN knows the result it may start another master, which needs these files.
     await journal.removeStaging();
     master.publish(record);
-    await journal.dropHistoryBefore(platform.clock.wallTime() - conf.get(historyAge));
+    await journal.dropHistoryBefore(historyCutoff(conf, platform.clock.wallTime()));
   } finally {
     master.abandon();
     session.close();

@@ -9,9 +9,6 @@ export const STAGED_JOB_LINK = 'job.json';
 /** On Tusker's own workers, the runtime finds native packages such as SQLite in Tusker's installation. */
 const NODE_PATH = '$TUSKER_HOME/node_modules:$TUSKER_HOME/..';
 
-export const applicationIdOf = (jobId: string): string => jobId.replace(/^job/, 'application');
-export const jobIdOf = (applicationId: string): string => applicationId.replace(/^application/, 'job');
-
 /** How any NodeManager, Tusker's or Apache's, starts the runtime with these arguments of Node's. */
 export function nodeLaunchContext(
   conf: Configuration,

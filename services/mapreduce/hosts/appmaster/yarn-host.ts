@@ -12,8 +12,6 @@ import { nodeLaunchContext, RUNTIME_LINK } from './launch-context.ts';
 
 const SHUFFLE_SERVICE = 'mapreduce_shuffle';
 const TASK_PRIORITY = 20;
-/** YARN does not say whether others are waiting, so a container goes back after this long in case they are. */
-const LONGEST_TURN_MS = 30_000;
 
 export interface YarnHostOptions extends StagedJob {
   readonly conf: Configuration;
@@ -27,7 +25,7 @@ export class YarnHost implements Host {
   readonly decide: Host['decide'];
   private readonly containers = new Map<string, GrantedContainer>();
   private readonly memoryMb: number;
-  private reason?: string;
+  private latest?: AllocateResponse;
 
   constructor(private readonly options: YarnHostOptions) {
     this.decide = options.decide;
@@ -57,20 +55,18 @@ export class YarnHost implements Host {
     if (this.containers.delete(id)) this.options.session.release(id);
   }
 
-  mayKeep(heldMs: number): boolean {
-    return heldMs < LONGEST_TURN_MS;
+  hasRivals(): boolean | undefined {
+    return this.latest?.hasRivals;
   }
 
   waitReason(): string | undefined {
-    return this.reason;
+    return this.latest?.waitReason;
   }
 
   /** Passes on what the ResourceManager has said. */
-  tell(
-    master: JobMaster,
-    { granted, completed, updatedNodes, nodeCount, waitReason }: AllocateResponse,
-  ): void {
-    this.reason = waitReason;
+  tell(master: JobMaster, news: AllocateResponse): void {
+    const { granted, completed, updatedNodes, nodeCount } = news;
+    this.latest = news;
     master.step({ type: 'clusterResized', nodes: nodeCount });
     for (const { id, state } of updatedNodes) {
       if (state !== 'RUNNING' && state !== 'DECOMMISSIONING') master.step({ type: 'nodeLost', nodeId: id });

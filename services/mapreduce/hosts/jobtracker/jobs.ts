@@ -14,7 +14,7 @@ import { fileSystemsFor, type JobDescription } from '../job-description.ts';
 import { concludeJob, unfinishedRecord } from '../master/conclusion.ts';
 import type { JobMaster } from '../master/job-master.ts';
 import { LONG_POLL_MS, unknownJob } from '../protocols.ts';
-import { historyAge, maxActiveJobs, maxTasks } from '../settings.ts';
+import { historyCutoff, maxActiveJobs, maxTasks } from '../settings.ts';
 import type { SlotPool } from '../slot-pool.ts';
 import { removeStaging } from '../staging.ts';
 
@@ -127,7 +127,7 @@ export class Jobs {
       await removeStaging(job.stagingDirectory, fileSystems).catch((error: unknown) =>
         log.warn(`Cannot remove ${job.stagingDirectory}`, error),
       );
-      this.store.finish(record, platform.clock.wallTime() - conf.get(historyAge));
+      this.store.finish(record, historyCutoff(conf, platform.clock.wallTime()));
       this.pool.masterOf(job.id)?.publish(record);
       this.pool.removeJob(job.id);
       this.concluding.delete(job.id);

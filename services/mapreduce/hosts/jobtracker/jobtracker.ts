@@ -11,7 +11,7 @@ import { umbilicalHandlers } from '../master/task-process.ts';
 import { JobProtocol, SubmissionProtocol, TrackerProtocol, UmbilicalProtocol } from '../protocols.ts';
 import { jobTrackerAddress, jobTrackerWebAddress, systemDirectory } from '../settings.ts';
 import { SlotPool } from '../slot-pool.ts';
-import { Teardown } from '../teardown.ts';
+import { Teardown } from '../../../common/teardown.ts';
 import { Jobs } from './jobs.ts';
 import { Trackers } from './trackers.ts';
 
@@ -30,6 +30,9 @@ function rpcServer(context: DaemonContext, pool: SlotPool, jobs: Jobs, trackers:
       watchJob: ({ id }, call) => jobs.watch(id, call.signal),
       getJob: ({ id }) => jobs.record(id),
       killJob: ({ id }, call) => jobs.kill(id, call.user, call.signal),
+      endAttempt: ({ id, attemptId, state }, call) => ({
+        wasRunning: pool.masterOf(id)?.endAttempt(attemptId, state, call.user) ?? false,
+      }),
     })
     .serve(SubmissionProtocol, {
       newJobId: () => ({ id: jobs.newId() }),

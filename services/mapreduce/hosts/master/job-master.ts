@@ -13,6 +13,7 @@ import { policyOf } from '../../coordinator/settings.ts';
 import { MAX_REPORTED_FAILURES, updateOf, type JobRecord, type JobUpdate } from '../../history/job-record.ts';
 import { setupJob } from '../../task/committer.ts';
 import type { JobDescription } from '../job-description.ts';
+import type { AttemptEnding } from '../protocols.ts';
 import { concludeJob } from './conclusion.ts';
 import { describeExit, TaskProcess } from './task-process.ts';
 
@@ -24,8 +25,8 @@ export interface Host {
   launch(slot: Slot, ticket: string): Promise<Address>;
   /** Stops the slot's process, and takes the slot back. */
   release(slot: Slot): void;
-  /** Whether a slot that has been held this long may serve another task, or is another job's due. */
-  mayKeep(heldMs: number): boolean;
+  /** Whether other jobs are waiting for slots; undefined if the host cannot tell. */
+  hasRivals(): boolean | undefined;
   waitReason(): string | undefined;
   /** Stores the outcome before anything acts on it. Rejects if another master has taken over the job. */
   decide(record: JobRecord): Promise<void>;
@@ -43,6 +44,10 @@ const TICK_MS = 250;
 const WATCH_MS = 250;
 /** A stopped attempt gets this long to die before its files are removed. */
 const DYING_MS = 2000;
+/** Starting a process costs time, so a job keeps one this long even while another job waits. */
+const SHORTEST_TURN_MS = 2000;
+/** Where nobody says whether others wait, a slot goes back after this long in case they do. */
+const BLIND_TURN_MS = 30_000;
 
 /** The coordinator's shell: it takes one job from its setup to its commit, in whatever slots its host finds. */
 export class JobMaster {
@@ -141,8 +146,7 @@ export class JobMaster {
   /** Gives a process that has finished its attempt another, or else dismisses it. */
   reuse(process: TaskProcess): boolean {
     const now = this.platform.clock.now();
-    const next =
-      this.host.mayKeep(now - process.startedAt) && this.coordinator.offer(process.attempt.slot, now);
+    const next = this.mayKeep(now - process.startedAt) && this.coordinator.offer(process.attempt.slot, now);
     if (next) process.attempt = next;
     else this.dismiss(process, false);
     this.host.ask(this.coordinator.demand());
@@ -164,6 +168,13 @@ export class JobMaster {
     this.step({ type: 'stop', state: 'KILLED', reason });
     await this.changed.until(() => this.final !== undefined, { signal });
     return this.update();
+  }
+
+  /** False unless the attempt was running. */
+  endAttempt(attemptId: string, state: AttemptEnding, user: string): boolean {
+    if (this.coordinator.attempts.get(attemptId)?.state !== 'RUNNING') return false;
+    this.step({ type: state === 'FAILED' ? 'failed' : 'lost', attemptId, reason: `Ended by ${user}.` });
+    return true;
   }
 
   update(): JobUpdate {
@@ -190,6 +201,11 @@ export class JobMaster {
       counters: countersOf(this.coordinator, clock.now()),
       attempts: [...this.coordinator.attempts.values()].map((attempt) => attemptRecord(attempt, epoch)),
     };
+  }
+
+  private mayKeep(heldMs: number): boolean {
+    const hasRivals = this.host.hasRivals();
+    return hasRivals === false || heldMs < (hasRivals ? SHORTEST_TURN_MS : BLIND_TURN_MS);
   }
 
   private dismiss(process: TaskProcess, isInterrupted: boolean): void {

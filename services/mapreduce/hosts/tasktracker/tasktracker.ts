@@ -14,7 +14,7 @@ import {
   trackerSlots,
 } from '../settings.ts';
 import { TaskLauncher } from '../task-launcher.ts';
-import { Teardown } from '../teardown.ts';
+import { Teardown } from '../../../common/teardown.ts';
 import { serveTaskLogs, sweepTaskLogs } from './task-logs.ts';
 import { TrackerLink } from './tracker-link.ts';
 
