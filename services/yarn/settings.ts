@@ -99,6 +99,9 @@ export const maxLogDirectoryBytes = sizeSetting(
   'yarn.nodemanager.container-log-monitor.dir-size-limit-bytes',
   '256m',
 );
+export const minFreeDiskMb = integerSetting(
+  'yarn.nodemanager.disk-health-checker.min-free-space-per-disk-mb',
+);
 export const maxOutputBytes = sizeSetting('tusker.container.output.limit', '16m');
 export const maxUnpackedBytes = sizeSetting('tusker.container.archive.max-bytes', '16g');
 export const maxUnpackedEntries = integerSetting('tusker.container.archive.max-entries', 500_000);

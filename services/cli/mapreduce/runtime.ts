@@ -34,6 +34,11 @@ async function runMaster(): Promise<void> {
   await runAppMaster({ staged, fileSystems, log, environment: process.env });
 }
 
+// Node queues what a pipe cannot take at once. A busy task would pile its prints up in memory, and lose them at exit.
+for (const stream of [process.stdout, process.stderr]) {
+  (stream as { _handle?: { setBlocking?(blocks: boolean): void } })._handle?.setBlocking?.(true);
+}
+
 // The user's code may have left timers or sockets behind, so the process does not wait to fall idle.
 try {
   obeyFaultsAsTask();

@@ -2,6 +2,7 @@ import type { RequestListener } from 'node:http';
 import type { Response } from 'express';
 import { nodeAddress } from '../../common/config/core-settings.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
+import { fileNotFound } from '../../common/errors.ts';
 import { RpcClient } from '../../common/rpc/client.ts';
 import { loginName } from '../../common/user.ts';
 import { ClientProtocol } from '../protocol/client-protocol.ts';
@@ -46,7 +47,10 @@ export function nameNodeApp(
 
   async function handle(request: WebHdfsRequest, response: Response): Promise<void> {
     const operation = request.choose<(typeof reads)[string]>(operations);
-    const reply = await actingAs(request.user, (namenode) => operation(request, namenode));
+    const reply = await actingAs(request.user, async (namenode) => {
+      if (request.http.method === 'GET') await requireHome(request, namenode);
+      return operation(request, namenode);
+    });
     if (!reply) response.end();
     else if (!(reply instanceof Redirect)) response.json(reply);
     else if (request.flag('noredirect')) response.json({ Location: reply.location });
@@ -54,4 +58,11 @@ export function nameNodeApp(
   }
 
   return webHdfsApp(log, handle);
+}
+
+/** Naming a path in one's home directory makes that directory, and a GET must change nothing. */
+async function requireHome({ path, user }: WebHdfsRequest, namenode: NameNodeProxy): Promise<void> {
+  const home = `/user/${user}`;
+  if (!path.startsWith(`${home}/`) || (await namenode.getFileInfo({ path: home })).status) return;
+  throw fileNotFound(`File does not exist: ${path}`);
 }

@@ -9,6 +9,7 @@ import { monitorInterval } from '../settings.ts';
 import { joinNames } from './confined-path.ts';
 import { ExitStatus, type ApplicationRef, type ContainerSpec, type LocalResource } from './container-spec.ts';
 import { Container } from './container.ts';
+import { stopDiskFiller } from './disk-guard.ts';
 import { Localizer } from './localizer.ts';
 import { memoryByGroup } from './process-group.ts';
 
@@ -131,5 +132,12 @@ export class ContainerRuntime {
     if (this.containers().length === 0) return;
     const memory = await memoryByGroup();
     for (const container of this.containers()) await container.enforceLimits(memory);
+
+    const { conf, platform } = this.options.fileSystems.context;
+    const users = [...this.applications.values()].map((application) => ({
+      directory: this.applicationDirectory(application),
+      containers: [...application.containers],
+    }));
+    await stopDiskFiller(users, await platform.disk.space(this.options.localDirectory), conf);
   }
 }

@@ -46,4 +46,6 @@ export const ExitStatus = {
   killedByResourceManager: -106,
   killedAfterApplicationEnded: -107,
   excessLogs: -109,
+  /** Not YARN's: its code for a failed disk would excuse the task. */
+  filledDisk: -120,
 } as const;

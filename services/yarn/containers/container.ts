@@ -36,6 +36,7 @@ export class Container {
   private verdict?: ContainerExit;
   private groupId?: number;
   private wasOverMemory = false;
+  private droppedLogBytes = 0;
 
   constructor(
     readonly spec: ContainerSpec,
@@ -87,7 +88,8 @@ export class Container {
       void this.stop(ExitStatus.exceededMemory, reason);
     }
     this.wasOverMemory = usedMb > memoryMb;
-    const logBytes = (await listLogs(this.logDirectory)).reduce((sum, { size }) => sum + size, 0);
+    const logs = await listLogs(this.logDirectory);
+    const logBytes = logs.reduce((sum, { size }) => sum + size, this.droppedLogBytes);
     if (logBytes > conf.get(maxLogDirectoryBytes)) {
       const reason = `Container ${id} has written ${logBytes} bytes of logs, which is past ${maxLogDirectoryBytes.key}.`;
       void this.stop(ExitStatus.excessLogs, reason);
@@ -136,8 +138,9 @@ export class Container {
     const { conf, log } = this.surroundings;
     const { outputNames = ['stdout', 'stderr'], id } = this.spec;
     const saves = [child.stdout, child.stderr].map(async (output, index) => {
-      if (output)
-        await saveCapped(output, join(this.logDirectory, outputNames[index]), conf.get(maxOutputBytes));
+      if (!output) return;
+      const path = join(this.logDirectory, outputNames[index]);
+      await saveCapped(output, path, conf.get(maxOutputBytes), (bytes) => (this.droppedLogBytes += bytes));
     });
     await Promise.all(saves).catch((error: unknown) => log.warn(`Some output of ${id} was lost`, error));
   }

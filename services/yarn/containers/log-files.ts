@@ -16,7 +16,12 @@ export interface LogFile {
 }
 
 /** Saves the first `limit` bytes of the output and its very end, which is where the cause of a failure is. */
-export function saveCapped(output: Readable, path: string, limit: number): Promise<void> {
+export function saveCapped(
+  output: Readable,
+  path: string,
+  limit: number,
+  onExcess: (bytes: number) => void,
+): Promise<void> {
   async function* cap(): AsyncGenerator<Buffer | string> {
     let seen = 0;
     let end = Buffer.alloc(0);
@@ -24,7 +29,9 @@ export function saveCapped(output: Readable, path: string, limit: number): Promi
       const room = Math.max(0, limit - seen);
       seen += chunk.length;
       if (room > 0) yield chunk.subarray(0, room);
-      if (room < chunk.length) end = Buffer.concat([end, chunk.subarray(room)]).subarray(-KEPT_END_BYTES);
+      if (room >= chunk.length) continue;
+      onExcess(chunk.length - room);
+      end = Buffer.concat([end, chunk.subarray(room)]).subarray(-KEPT_END_BYTES);
     }
     const dropped = seen - limit - end.length;
     if (dropped > 0) yield `\n[${dropped} bytes of output were dropped here]\n`;
