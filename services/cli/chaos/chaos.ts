@@ -4,6 +4,7 @@ import type { ChaosStatus } from '../../cluster/chaos/perform.ts';
 import { anyRequest, parseRequest } from '../../cluster/chaos/requests.ts';
 import { targetOf } from '../../cluster/chaos/targets.ts';
 import { commanderCommand, directoryOption } from '../cluster/options.ts';
+import { defineRun } from './run.ts';
 import { openSubject, type Subject } from './subject.ts';
 import { wholeNumber } from './whole-number.ts';
 
@@ -86,6 +87,7 @@ export const command = commanderCommand('tusker chaos', (parser, context) => {
 
   defineFaults(parser, chaos, say);
   defineWaits(parser.command('wait').description('Wait for the cluster or a job'), chaos, say);
+  defineRun(parser, async () => ({ ...(await subject()), chaos }), context.stdout);
   parser
     .command('status')
     .description('List the daemons and the faults in force')

@@ -18,7 +18,7 @@ const DEFAULT_LIMIT_MS = 120_000;
 const POLL_MS = 100;
 
 /** Repeats `check`, which rejects with what is still missing. A mistake of the caller's ends the wait at once. */
-async function until<T>(limitMs: number, check: () => Promise<T>): Promise<T> {
+export async function until<T>(limitMs: number, check: () => Promise<T>): Promise<T> {
   const deadline = performance.now() + limitMs;
   for (;;) {
     try {

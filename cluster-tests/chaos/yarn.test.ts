@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import { holdersOf, underLoad, useChaosCluster } from './support/fixtures.ts';
+import { startGatedJob } from './support/gated-job.ts';
+
+// With room for one container on each worker, a job's master and its two maps are on three different nodes.
+const { cluster, hdfs } = useChaosCluster({
+  framework: 'yarn',
+  settings: { 'yarn.nodemanager.resource.memory-mb': '1024' },
+});
+
+describe.each(['TypeScript', 'Streaming', 'Java'])('a %s job', (language) => {
+  test('runs a map again when its worker is killed', async () => {
+    const job = await startGatedJob(cluster, await hdfs(), language);
+    const [victim] = await job.nodesOf(0);
+    await cluster.chaos.kill(victim);
+    await job.expectRightOutput();
+    expect((await job.nodesOf(0)).length).toBeGreaterThan(1);
+  });
+
+  test('makes up for a reduce and a finished map when their worker is killed during the shuffle', async () => {
+    const job = await startGatedJob(cluster, await hdfs(), language);
+    const [victim] = await job.nodesOf(1);
+    await job.open(1);
+    await job.untilShuffling();
+    await cluster.chaos.kill(victim);
+    await job.expectRightOutput();
+    expect((await job.nodesOf(1)).length).toBeGreaterThan(1);
+  });
+});
+
+test('a half-mapped job outlives the loss of an attempt', async () => {
+  const job = await startGatedJob(cluster, await hdfs(), 'TypeScript');
+  await expect(cluster.chaos.untilMapped({ timeoutMs: 1 })).rejects.toThrow('is 0% mapped');
+  await job.open(1);
+  expect(await cluster.chaos.untilMapped()).toMatch(/is 50% mapped/);
+  expect(await cluster.chaos.killTask()).toMatch(/^Killed attempt_\w+_m_000000_0/);
+  await job.expectRightOutput();
+});
+
+test.each(['namenode', 'resourcemanager', 'all'])(
+  'files and a running job outlive "kill %s"',
+  async (target) => {
+    const job = await startGatedJob(cluster, await hdfs(), 'TypeScript');
+    await underLoad(cluster, async () => {
+      await job.open(1);
+      expect(await cluster.chaos.kill(target)).toMatch(/^Killed/);
+    });
+    // The job's client was on the master's node.
+    await job.expectRightOutput({ hasClient: target !== 'all' });
+  },
+);
+
+test.each([
+  ['killed', (node) => cluster.chaos.kill(node)],
+  ['cut off', (node) => cluster.chaos.partition([node])],
+  ['paused', (node) => cluster.chaos.pause(node)],
+])('a worker that is %s past its death has its blocks copied, and joins again', async (_how, lose) => {
+  const fs = await hdfs();
+  await underLoad(cluster, async (load) => {
+    const [[victim]] = await holdersOf(fs, load.pinnedFile);
+    await lose(victim);
+    await cluster.chaos.untilDead(victim);
+    await cluster.chaos.untilReplicated(load.pinnedFile);
+    const others = ['user1.storm', 'user2.storm', 'user3.storm'].filter((node) => node !== victim);
+    for (const holders of await holdersOf(fs, load.pinnedFile)) expect(holders).toEqual(others);
+    await load.progress('operations', 5);
+  });
+});
