@@ -8,6 +8,7 @@ import {
   integerSetting,
   listSetting,
   sizeSetting,
+  textSetting,
   type Setting,
 } from '../common/config/setting.ts';
 import { illegalArgument } from '../common/errors.ts';
@@ -19,6 +20,9 @@ export const blockSize = sizeSetting('dfs.blocksize', '128m');
 export const bytesPerChecksum = sizeSetting('dfs.bytes-per-checksum', 512);
 export const writePacketSize = sizeSetting('dfs.client-write-packet-size', '64k');
 export const trashInterval = durationSetting('fs.trash.interval', 1440, 'm');
+
+/** A second superuser: whoever started a cluster whose NameNode runs under another name. */
+export const clusterOwner = textSetting('tusker.cluster.owner');
 
 export const nameNodeRpcAddress = addressSetting('dfs.namenode.rpc-address');
 export const nameNodeHttpAddress = addressSetting('dfs.namenode.http-address', '127.0.0.1:9870');

@@ -3,6 +3,8 @@ import { text } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import Docker, { type ContainerCreateOptions, type ContainerInfo } from 'dockerode';
 import { ioError, messageOf } from '../../common/errors.ts';
+import { loginName } from '../../common/user.ts';
+import { clusterOwner } from '../../hdfs/settings.ts';
 import { STOP_GRACE_SECONDS, type DaemonStatus, type Driver, type StopSignal } from '../driver.ts';
 import { confDirectoryOf, SETTINGS_VARIABLE } from '../locations.ts';
 import { lastLine } from '../log-files.ts';
@@ -157,12 +159,13 @@ export class ContainerDriver implements Driver {
     const binds = volumes.map((volume) => this.fullName(volume));
     for (const bind of binds)
       await this.docker.createVolume({ Name: bind.split(':')[0], Labels: this.labels });
+    const settings = { [clusterOwner.key]: loginName(), ...sharedSettings(this.record) };
     const container = await this.docker.createContainer({
       ...own,
       name: this.fullName(name),
       Image: image,
       Labels: this.labels,
-      Env: [`${SETTINGS_VARIABLE}=${containerSettings(topology, sharedSettings(this.record))}`],
+      Env: [`${SETTINGS_VARIABLE}=${containerSettings(topology, settings)}`],
       HostConfig: {
         ...own.HostConfig,
         Binds: [`${confDirectoryOf(this.home)}:${MOUNTED_CONF}:ro`, ...binds],

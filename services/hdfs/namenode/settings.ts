@@ -10,7 +10,7 @@ import {
   type Setting,
 } from '../../common/config/setting.ts';
 import { loginName } from '../../common/user.ts';
-import { heartbeatInterval, timing } from '../settings.ts';
+import { clusterOwner, heartbeatInterval, timing } from '../settings.ts';
 
 export const nameDirectories = listSetting('dfs.namenode.name.dir', '${hadoop.tmp.dir}/dfs/name');
 export const checkpointDirectories = listSetting(
@@ -48,6 +48,7 @@ const groupsByUser: Setting<ReadonlyMap<string, string[]>> = {
 export interface AccessSettings {
   readonly isEnforced: boolean;
   readonly superuser: string;
+  readonly owner?: string;
   readonly supergroup: string;
   readonly groupsByUser: ReadonlyMap<string, string[]>;
 }
@@ -56,6 +57,7 @@ export function readAccessSettings(conf: Configuration): AccessSettings {
   return {
     isEnforced: conf.get(booleanSetting('dfs.permissions.enabled', true)),
     superuser: loginName(),
+    owner: conf.get(clusterOwner),
     supergroup: conf.get(textSetting('dfs.permissions.superusergroup', 'supergroup')),
     groupsByUser: conf.get(groupsByUser),
   };

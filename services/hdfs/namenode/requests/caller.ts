@@ -23,7 +23,7 @@ export function callerOf(
   isOutside: boolean,
 ): Caller {
   const groups = access.groupsByUser.get(user) ?? [user];
-  const isSuperuser = user === access.superuser || groups.includes(access.supergroup);
+  const isSuperuser = [access.superuser, access.owner].includes(user) || groups.includes(access.supergroup);
   const call = clientId !== '' && callId >= 0 ? { rpcClientId: clientId, rpcCallId: callId } : {};
   const isChecked = access.isEnforced && !isSuperuser;
   return { user, groups, isSuperuser, isChecked, machine: remote.host, isOutside, call };
