@@ -10,6 +10,7 @@ import { FAULTS_DIRECTORY } from './chaos/faults-directory.ts';
 import type { DaemonStatus, Driver, StopSignal } from './driver.ts';
 import { checkUnused, HOME_ENTRIES } from './home.ts';
 import { confDirectoryOf, isClusterDirectory, RECORD_FILE } from './locations.ts';
+import { PortClaims } from './port-claims.ts';
 import { configuredPort, LOOPBACK, portId, PORTS } from './ports.ts';
 import { newRecord, prepareCluster, type ClusterOptions } from './prepare.ts';
 import { endProcess, processesOf } from './processes/background.ts';
@@ -31,6 +32,8 @@ const everyDaemon: DaemonFilter = () => true;
 
 /** A cluster on this machine, kept in one directory that is also its HADOOP_HOME. */
 export class Cluster {
+  private readonly claims = new PortClaims();
+
   private constructor(
     readonly directory: string,
     private record: ClusterRecord,
@@ -107,7 +110,13 @@ export class Cluster {
     return withLock(this.directory, async () => {
       this.record = readRecord(this.directory);
       const running = await this.running();
-      this.record = await prepareCluster(this.directory, this.record, options, running.length > 0);
+      this.record = await prepareCluster(
+        this.directory,
+        this.record,
+        options,
+        running.length > 0,
+        this.claims,
+      );
       const down = this.placements.filter(
         (daemon) => filter(daemon) && !running.some((up) => isSameDaemon(up, daemon)),
       );
@@ -150,6 +159,7 @@ export class Cluster {
   /** Ends every daemon and erases all that Tusker made. Other files in the directory stay. */
   async destroy(): Promise<void> {
     await (await this.driver()).destroy();
+    this.claims.release();
     for (const name of [...CLUSTER_ENTRIES, LOCK_FILE, RECORD_FILE]) {
       rmSync(join(this.directory, name), { recursive: true, force: true, maxRetries: 5 });
     }

@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { formatAddress, parseAddress, type Address } from '../common/address.ts';
 import type { Configuration } from '../common/config/configuration.ts';
 import { bindFailed } from '../common/errors.ts';
@@ -47,9 +46,6 @@ export const LOOPBACK = '127.0.0.1';
 /** Each further daemon of a role has the standard ports plus this much. */
 const PORT_STRIDE = 100;
 
-/** Below every system's range for outgoing connections, which could take a port between choice and use. */
-const RANDOM_PORTS = { from: 20_000, to: 32_000 };
-
 /** The port on this machine for each port of each daemon, by `portId`. */
 export type PortMap = Readonly<Record<string, number>>;
 
@@ -89,18 +85,6 @@ export async function isPortFree(port: number): Promise<boolean> {
     if (bindFailed.is(error)) return false;
     throw error;
   }
-}
-
-/** Gives a free port to each of `ids` that `kept` lacks. */
-export async function randomPorts(ids: readonly string[], kept: PortMap = {}): Promise<PortMap> {
-  const ports = { ...kept };
-  for (const id of ids) {
-    while (ports[id] === undefined) {
-      const candidate = randomInt(RANDOM_PORTS.from, RANDOM_PORTS.to);
-      if (!Object.values(ports).includes(candidate) && (await isPortFree(candidate))) ports[id] = candidate;
-    }
-  }
-  return ports;
 }
 
 export async function checkPortsFree(daemon: Placement, ports: readonly number[]): Promise<void> {

@@ -11,7 +11,8 @@ import { layOutHome, link } from './home.ts';
 import { readHosts, writeWorkers } from './host-lists.ts';
 import { confDirectoryOf } from './locations.ts';
 import { masterSettings, type Settings } from './master-settings.ts';
-import { isPortFree, LOOPBACK, portId, randomPorts, standardPorts, type PortMap } from './ports.ts';
+import type { PortClaims } from './port-claims.ts';
+import { isPortFree, LOOPBACK, portId, standardPorts, type PortMap } from './ports.ts';
 import { NODES_DIRECTORY } from './processes/process-driver.ts';
 import { RECORD_VERSION, sharedSettings, writeRecord, type ClusterRecord } from './record.ts';
 import { DEFAULT_FRAMEWORK, placeDaemons, resizeWorkers, type Framework, type Topology } from './topology.ts';
@@ -55,6 +56,7 @@ export async function prepareCluster(
   before: ClusterRecord,
   options: ClusterOptions,
   isRunning: boolean,
+  claims: PortClaims,
 ): Promise<ClusterRecord> {
   layOutHome(home);
   if (join(home, 'lib/tusker') !== packageFile()) link(join(home, 'lib/tusker'), packageFile());
@@ -79,7 +81,7 @@ export async function prepareCluster(
   };
   checkChange(before, wanted, isRunning);
   const kept = wanted.portChoice === before.portChoice ? before.ports : {};
-  const record = { ...wanted, ports: await choosePorts(wanted, kept, isRunning) };
+  const record = { ...wanted, ports: await choosePorts(wanted, kept, isRunning, claims) };
 
   if (topology.workers.length !== workers.length) writeWorkers(confDirectory, topology.workers);
   writeGeneratedSettings(confDirectory, clientSettings(home, record));
@@ -112,14 +114,19 @@ function isStarted(record: ClusterRecord): boolean {
 }
 
 /** Random ports stay the same from start to start while they are free, so that saved URIs keep working. */
-async function choosePorts(record: ClusterRecord, before: PortMap, isRunning: boolean): Promise<PortMap> {
+async function choosePorts(
+  record: ClusterRecord,
+  before: PortMap,
+  isRunning: boolean,
+  claims: PortClaims,
+): Promise<PortMap> {
   const standard = standardPorts(placeDaemons(record.topology));
   if (record.portChoice === 'standard') return standard;
   const kept: Record<string, number> = {};
   for (const [id, port] of Object.entries(before)) {
     if (isRunning || (await isPortFree(port))) kept[id] = port;
   }
-  return randomPorts(Object.keys(standard), kept);
+  return claims.choose(Object.keys(standard), kept);
 }
 
 function clientSettings(home: string, record: ClusterRecord): Settings {

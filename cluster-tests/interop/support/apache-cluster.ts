@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { PortClaims } from '../../../services/cluster/port-claims.ts';
 import { Configuration } from '../../../services/common/config/configuration.ts';
 import { formatProperties } from '../../../services/common/config/site-files.ts';
 import { compileJava, converseWithJava } from './java.ts';
@@ -11,11 +10,8 @@ import { scratchDirectory } from './programs.ts';
 const ANY_PORT = '127.0.0.1:0';
 
 export async function freeAddresses(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const addresses = servers.map((server) => `127.0.0.1:${server.address().port}`);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return addresses;
+  const ports = await new PortClaims().choose(Object.keys([...Array(count)]));
+  return Object.values(ports).map((port) => `127.0.0.1:${port}`);
 }
 
 export function hdfsSettings(directory, [rpc, web]) {

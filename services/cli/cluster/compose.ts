@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { Option } from 'commander';
 import { COMPOSE_HEADER, composeFile, portVariable } from '../../cluster/containers/compose-file.ts';
 import { checkHostName, readHosts, writeWorkers } from '../../cluster/host-lists.ts';
-import { randomPorts } from '../../cluster/ports.ts';
+import { PortClaims } from '../../cluster/port-claims.ts';
 import { DEFAULT_FRAMEWORK, FRAMEWORKS, resizeWorkers, type Framework } from '../../cluster/topology.ts';
 import { illegalArgument, ioError } from '../../common/errors.ts';
 import { packageFile } from '../../common/package-files.ts';
@@ -49,7 +49,9 @@ export const command = commanderCommand('tusker compose', (parser, { stdout }) =
   subcommand('ports', 'Print a free port for each published one, as lines for .env').action(
     async ({ file }: Options) => {
       const published = readFileSync(file, 'utf8').matchAll(/:-(\d+)\}/g);
-      const ports = await randomPorts([...published].map(([, port]) => portVariable(Number(port))));
+      const ports = await new PortClaims().choose(
+        [...published].map(([, port]) => portVariable(Number(port))),
+      );
       for (const [variable, port] of Object.entries(ports)) stdout.write(`${variable}=${port}\n`);
     },
   );

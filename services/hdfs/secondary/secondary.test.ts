@@ -11,13 +11,15 @@ const imagesIn = (cluster, directory) =>
     /^fsimage_\d+$/.test(name),
   );
 
+const infoOf = (secondary) => secondary.beans()['service=SecondaryNameNode,name=SecondaryNameNodeInfo'];
+
 /** Resolves once the checkpoint that a new SecondaryNameNode makes at once has reached the NameNode. */
 async function checkpointed(settings = {}) {
   const cluster = await ownMiniCluster({ dataNodes: 0 });
   const conf = cluster.conf.with({ 'dfs.namenode.checkpoint.check.period': '20ms', ...settings });
   const secondary = await startSecondaryNameNode({ conf, platform: cluster.platform, log: silentLogger });
   onTestFinished(() => secondary.stop());
-  await eventually(() => expect(secondary.status().facts['Last checkpoint']).not.toBe('None yet'));
+  await eventually(() => expect(infoOf(secondary).LastCheckpointTime).toBeGreaterThan(0));
   return { cluster, secondary };
 }
 
@@ -61,6 +63,6 @@ test('its checkpoint is never replaced by that of a NameNode which was formatted
   });
   const again = await startSecondaryNameNode({ conf, platform: cluster.platform, log: silentLogger });
   onTestFinished(() => again.stop());
-  await eventually(() => expect(again.status().facts.Problem).toContain('-importCheckpoint'));
+  await eventually(() => expect(infoOf(again).Problem).toContain('-importCheckpoint'));
   expect(imagesIn(cluster, 'namesecondary')).toEqual(kept);
 });
