@@ -163,7 +163,9 @@ services:
     network_mode: service:user1
     pid: service:user1
     user: yarn
-    command: yarn nodemanager
+    command: |-
+      yarn nodemanager
+      -D yarn.nodemanager.address=0.0.0.0:8041
     volumes:
       - ./conf:/conf:ro
       - user1-logs:/opt/hadoop/logs
@@ -213,7 +215,9 @@ services:
     network_mode: service:user2
     pid: service:user2
     user: yarn
-    command: yarn nodemanager
+    command: |-
+      yarn nodemanager
+      -D yarn.nodemanager.address=0.0.0.0:8041
     volumes:
       - ./conf:/conf:ro
       - user2-logs:/opt/hadoop/logs

@@ -10,7 +10,7 @@ export default defineJob({
       await fs.mkdirs(`${path}/started/${partition}/${JSON.parse(process.env.TUSKER_FAULTS)[0]}`);
       while (!(await fs.status(`${path}/open/${partition}`))) await delay(100);
     },
-    map: (_offset, word, context) => context.write(word, 1),
+    each: (_offset, word, context) => context.write(word, 1),
   },
   reduce: sum,
 });

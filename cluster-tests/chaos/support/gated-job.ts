@@ -13,7 +13,7 @@ const PROGRAMS = {
   Streaming: [
     'gated-mapper.sh',
     `mapred streaming ${OPTIONS} -files gated-mapper.sh -input $GATE/in -output $GATE/out \
-       -mapper "gated-mapper.sh $WEB/webhdfs/v1$GATE" -reducer aggregate`,
+       -mapper "gated-mapper.sh $WEB/webhdfs/v1$GATE $(whoami)" -reducer aggregate`,
   ],
   Java: [
     'GatedWordCount.java',

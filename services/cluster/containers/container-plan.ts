@@ -145,6 +145,11 @@ function settingsOf(daemon: Placement, publishedPort: PublishedPort): Settings {
       'tusker.namenode.published.http-port': String(OUTSIDE_PORTS.web),
     };
   }
+  // A NodeManager would take any free port, and not the one that is published and watched.
+  if (daemon.role === 'nodemanager') {
+    const [rpc] = PORTS.nodemanager;
+    return { [rpc.key]: `0.0.0.0:${rpc.standard}` };
+  }
   if (daemon.role !== 'datanode') return own;
   return {
     'tusker.published.host': LOOPBACK,
