@@ -4,6 +4,9 @@ import { join } from 'node:path';
 
 const QUOTED_KEY = /'((?:dfs|fs|hadoop|io|ipc|mapred|mapreduce|net|stream|tusker|yarn)\.[\w.-]*\w)'/g;
 
+/** The kind of a token and a Docker label. As keys, they would pass every slip under them for a suffix. */
+const NOT_KEYS = ['mapreduce.job', 'tusker.cluster'];
+
 export function writeKnownKeys(path) {
   const sources = readdirSync('services', { recursive: true }).filter(
     (name) => name.endsWith('.ts') && !/\.test\.ts$|test-support/.test(name),
@@ -11,5 +14,5 @@ export function writeKnownKeys(path) {
   const keys = sources.flatMap((name) =>
     [...readFileSync(join('services', name), 'utf8').matchAll(QUOTED_KEY)].map(([, key]) => key),
   );
-  writeFileSync(path, JSON.stringify([...new Set(keys)].sort()));
+  writeFileSync(path, JSON.stringify([...new Set(keys)].filter((key) => !NOT_KEYS.includes(key)).sort()));
 }

@@ -44,11 +44,15 @@ test("yarn application -kill removes the job's files", async () => {
   await tidy(space, []);
 });
 
-test('a task that can never fit fails the job at once', async () => {
+test('a task that can never fit fails the job at once, and a misspelt key gets a hint', async () => {
   const space = await workspace(cluster);
-  const { code, stderr } = await space.submit('wordcount.ts', { 'mapreduce.map.memory.mb': 900_000 }).ended;
+  const { code, stderr } = await space.submit('wordcount.ts', {
+    'mapreduce.map.memory.mb': 900_000,
+    'mapreduce.job.reducs': 2,
+  }).ended;
   expect(code).toBe(1);
   expect(stderr).toContain('can never fit');
+  expect(stderr).toContain('Did you mean "mapreduce.job.reduces"?');
   await tidy(space, []);
 });
 

@@ -9,7 +9,7 @@ import { applicationOf } from '../../yarn/protocol/index.ts';
 import { JobJournal } from '../history/job-journal.ts';
 import { nodeLaunchContext, RUNTIME_LINK, STAGED_JOB_LINK } from '../hosts/appmaster/launch-context.ts';
 import { configurationOf, type JobDescription, type JobFile } from '../hosts/job-description.ts';
-import { masterMemory, maxMasterAttempts } from '../hosts/settings.ts';
+import { masterMemoryMb, maxMasterAttempts } from '../hosts/settings.ts';
 import { stagingArea } from '../hosts/staging.ts';
 import { RUNTIME_FILE } from '../hosts/task-command.ts';
 import { describeFile, findFiles } from './job-files.ts';
@@ -54,7 +54,7 @@ export async function submitToYarn(
         type: APPLICATION_TYPE,
         tags: [APPLICATION_TAG],
         maxAttempts: conf.get(maxMasterAttempts),
-        resource: { memoryMb: conf.get(masterMemory), vcores: 1 },
+        resource: { memoryMb: masterMemoryMb(conf, job.splits.length + job.reduces), vcores: 1 },
         master: nodeLaunchContext(conf, [RUNTIME_LINK, 'master'], [runtime, staged]),
       },
     });

@@ -1,16 +1,27 @@
 import type { Task } from './model.ts';
 
+/** Tasks in order, any of which may leave. All join before the first is taken. */
+class Line extends Set<Task> {
+  /** A new iterator would step over every task that has left, which makes a large job quadratic. */
+  private readonly cursor = this.values();
+
+  /** The caller must delete it. */
+  first(): Task | undefined {
+    return this.cursor.next().value;
+  }
+}
+
 /** The tasks of one type that need an attempt: those being retried first, then the local ones. */
 export class WaitingTasks {
   private readonly retries = new Set<Task>();
-  private readonly fresh = new Set<Task>();
-  private readonly freshByHost = new Map<string, Set<Task>>();
+  private readonly fresh = new Line();
+  private readonly freshByHost = new Map<string, Line>();
 
   constructor(tasks: readonly Task[]) {
     for (const task of tasks) {
       this.fresh.add(task);
       for (const host of task.split?.hosts ?? []) {
-        this.freshByHost.set(host, (this.freshByHost.get(host) ?? new Set<Task>()).add(task));
+        this.freshByHost.set(host, (this.freshByHost.get(host) ?? new Line()).add(task));
       }
     }
   }
@@ -42,7 +53,7 @@ export class WaitingTasks {
       this.retries.delete(task);
       return task;
     }
-    const [task] = this.freshByHost.get(host) ?? this.fresh;
+    const task = (this.freshByHost.get(host) ?? this.fresh).first();
     if (task === undefined) return undefined;
     this.fresh.delete(task);
     for (const holder of task.split?.hosts ?? []) {

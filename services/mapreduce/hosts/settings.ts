@@ -27,7 +27,6 @@ export const maxTasks = integerSetting('mapreduce.jobtracker.maxtasks.perjob', 2
 /** Each user's `.staging` lies in his or her directory under this one; by default, in the home directory. */
 export const stagingRoot = textSetting('yarn.app.mapreduce.am.staging-dir');
 export const maxMasterAttempts = integerSetting('mapreduce.am.max-attempts', 2);
-export const masterMemory = integerSetting('yarn.app.mapreduce.am.resource.mb', 512);
 /** How long a client waits for a master that has gone away. */
 export const masterWait = durationSetting('tusker.job.master.wait', '60s', 'ms');
 /** The program that runs JavaScript on the workers of a YARN cluster. */
@@ -35,8 +34,17 @@ export const nodeCommand = textSetting('tusker.job.node.command', 'node');
 
 const mapMemory = integerSetting('mapreduce.map.memory.mb', -1);
 const reduceMemory = integerSetting('mapreduce.reduce.memory.mb', -1);
+const masterMemory = integerSetting('yarn.app.mapreduce.am.resource.mb', -1);
 
 const USUAL_TASK_MEMORY_MB = 1024;
+const MASTER_MEMORY_STEP_MB = 512;
+const TASKS_PER_STEP = 50_000;
+
+/** A master remembers each task's split and counters. Unless it is told, it has room for them all. */
+export function masterMemoryMb(conf: Configuration, tasks: number): number {
+  const usual = MASTER_MEMORY_STEP_MB * Math.max(1, Math.ceil(tasks / TASKS_PER_STEP));
+  return conf.get(masterMemory) > 0 ? conf.get(masterMemory) : usual;
+}
 
 /** One process serves maps and reduces alike. Unless it is told, it has room for a large sort buffer. */
 export function taskMemoryMb(conf: Configuration): number {
