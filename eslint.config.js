@@ -15,7 +15,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['services/**/*.ts'],
+    files: ['services/**/*.{ts,tsx}'],
     ignores: ['**/*.test.ts', '**/test-support/**'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },

@@ -19,6 +19,7 @@ export default defineConfig({
       suite('processes', ['cluster-tests/processes/**/*.test.ts'], 3 * MINUTE, true),
       suite('interop', ['cluster-tests/interop/**/*.test.ts'], 10 * MINUTE, false),
       suite('chaos', ['cluster-tests/chaos/**/*.test.ts'], 5 * MINUTE, false),
+      suite('console', ['cluster-tests/console/**/*.test.ts'], 2 * MINUTE, false),
       suite('docker', ['cluster-tests/docker/**/*.test.ts'], 10 * MINUTE, false),
     ],
   },

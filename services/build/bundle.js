@@ -55,6 +55,15 @@ await Promise.all([
     outfile: 'dist/runtime.mjs',
     plugins: [requireExternals],
   }),
+  build({
+    entryPoints: ['main.tsx', 'main.css', 'logo.svg'].map((name) => `services/console/browser/${name}`),
+    outdir: 'dist/console',
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    loader: { '.svg': 'copy' },
+    logLevel: 'warning',
+  }),
 ]);
 chmodSync('dist/tusker.js', 0o755);
 writeKnownKeys('dist/known-keys.json');

@@ -1,8 +1,9 @@
 import type { Command as Parser } from 'commander';
 import { chaosOver, type Chaos, type ReplicaChoice, type WaitLimit } from '../../cluster/chaos/chaos.ts';
 import type { ChaosStatus } from '../../cluster/chaos/perform.ts';
-import { anyRequest, parseRequest } from '../../cluster/chaos/requests.ts';
+import { anyRequest } from '../../cluster/chaos/requests.ts';
 import { targetOf } from '../../cluster/chaos/targets.ts';
+import { parseRequest } from '../../common/parse-request.ts';
 import { commanderCommand, directoryOption } from '../cluster/options.ts';
 import { defineRun } from './run.ts';
 import { openSubject, type Subject } from './subject.ts';

@@ -1,7 +1,10 @@
 import { ROLES, type Role } from '../../cluster/roles.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
 import type { Pages, ReadBeans } from '../../common/http/daemon-web.ts';
+import { lazyHandler } from '../../common/http/web-server.ts';
 import { openConsole } from '../../console/server/console.ts';
+import { openFileSystems } from '../file-systems.ts';
+import { asText } from '../fs-shell/as-text.ts';
 
 /** The console as one daemon serves it. */
 export function consoleOf(
@@ -10,5 +13,11 @@ export function consoleOf(
   logFile: string | undefined,
   beans: ReadBeans,
 ): Pages {
-  return openConsole({ context, title: ROLES[role].title, logFile, beans });
+  const { conf, platform } = context;
+  return openConsole({
+    ...{ context, role, logFile, beans, asText },
+    titles: Object.fromEntries(Object.entries(ROLES).map(([each, { title }]) => [each, title])),
+    fileSystems: openFileSystems(conf, platform),
+    chaos: lazyHandler(async () => (await import('../../cluster/chaos/http.ts')).chaosHandler(conf)),
+  });
 }

@@ -1,6 +1,7 @@
+import { parseRequest } from '../../common/parse-request.ts';
 import type { Controller } from './controller.ts';
 import type { ChaosStatus } from './perform.ts';
-import { anyRequest, parseRequest, type ChaosRequest } from './requests.ts';
+import { anyRequest, type ChaosRequest } from './requests.ts';
 
 export interface WaitLimit {
   /** Two minutes, unless given. */

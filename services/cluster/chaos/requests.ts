@@ -1,6 +1,5 @@
 /** All that can be asked of a cluster. The command, the API and HTTP are three ways to write these. */
 import { z } from 'zod';
-import { illegalArgument } from '../../common/errors.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -57,9 +56,3 @@ export const anyRequest = z.discriminatedUnion('action', [
 export type ChaosRequest = z.infer<typeof anyRequest>;
 export type ReplicaRequest = z.infer<typeof replicaRequest>;
 export type WaitRequest = z.infer<typeof waitRequest>;
-
-export function parseRequest<T>(schema: z.ZodType<T>, request: unknown): T {
-  const { data, error } = schema.safeParse(request);
-  if (!error) return data;
-  throw illegalArgument(error.issues.map(({ path, message }) => [...path, message].join(': ')).join('; '));
-}

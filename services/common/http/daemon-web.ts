@@ -12,7 +12,6 @@ export type ReadBeans = () => Beans | Promise<Beans>;
 export interface Pages {
   readonly request: RequestListener;
   readonly upgrade: UpgradeListener;
-  close(): Promise<void>;
 }
 
 export interface DaemonWeb {
@@ -22,7 +21,7 @@ export interface DaemonWeb {
 }
 
 /** A daemon's web port. The pages are loaded when the first one is asked for. */
-export async function startDaemonWeb(
+export function startDaemonWeb(
   context: DaemonContext,
   port: number,
   { routes = {}, beans }: DaemonWeb,
@@ -33,7 +32,7 @@ export async function startDaemonWeb(
   const page = lazyHandler(async () => (await pages())?.request ?? notFound);
   const own = new Map(Object.entries(routes));
 
-  const listener = await startWebServer(
+  return startWebServer(
     context,
     port,
     (request, response) => (own.get(request.url?.split(/[/?]/, 2)[1] ?? '') ?? page)(request, response),
@@ -43,9 +42,4 @@ export async function startDaemonWeb(
         .catch(() => socket.destroy());
     },
   );
-  const close = async (): Promise<void> => {
-    await listener.close();
-    await (await opened)?.close();
-  };
-  return { address: listener.address, close };
 }

@@ -1,18 +1,44 @@
-import express from 'express';
-import type { DaemonContext } from '../../common/daemon.ts';
-import type { Pages, ReadBeans } from '../../common/http/daemon-web.ts';
+import express, { type NextFunction, type Request, type Response } from 'express';
+import { messageOf } from '../../common/errors.ts';
+import type { Pages } from '../../common/http/daemon-web.ts';
+import { sendText } from '../../common/http/web-server.ts';
+import { actions } from './actions.ts';
+import { Connections, IMPATIENT } from './connections.ts';
+import { Live } from './live.ts';
 import { monitoring } from './monitoring.ts';
+import type { ConsoleOptions } from './options.ts';
+import { page } from './page.ts';
+import { readTopic } from './topics.ts';
 
-export interface ConsoleOptions {
-  readonly context: DaemonContext;
-  readonly title: string;
-  readonly logFile?: string;
-  readonly beans: ReadBeans;
+/** Only the console's own script runs, whatever a file name, a file or a log may hold. */
+const CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; object-src 'none'";
+
+function sendError(
+  error: { status?: number },
+  _request: Request,
+  response: Response,
+  next: NextFunction,
+): void {
+  if (response.headersSent) next(error);
+  else sendText(response, error.status ?? 500, messageOf(error));
 }
 
-export function openConsole({ title, beans }: ConsoleOptions): Pages {
+/** It holds nothing open while no browser is connected. */
+export function openConsole(options: ConsoleOptions): Pages {
+  const live = new Live(options.context.platform.clock, (key) => {
+    const cluster = new Connections(options.fileSystems, IMPATIENT);
+    return { read: () => readTopic(key, cluster, options), close: () => cluster.close() };
+  });
   const app = express()
-    .use(monitoring(beans))
-    .get('/', (_, response) => void response.send(`<title>${title}</title>`));
-  return { request: app, upgrade: (_, socket) => socket.destroy(), close: () => Promise.resolve() };
+    .disable('x-powered-by')
+    .use((_, response, next) => {
+      response.set({ 'Content-Security-Policy': CONTENT_POLICY, 'Cache-Control': 'no-cache' });
+      next();
+    })
+    .use('/chaos', options.chaos)
+    .use('/api', actions(options))
+    .use(monitoring(options.beans), page(options))
+    .use((_, response) => sendText(response, 404, 'Not found'))
+    .use(sendError);
+  return { request: app, upgrade: live.upgrade };
 }

@@ -1,33 +1,20 @@
 import type { RequestListener } from 'node:http';
-import { finished, pipeline } from 'node:stream/promises';
+import { pipeline } from 'node:stream/promises';
 import type { Response } from 'express';
 import { formatAddress } from '../../common/address.ts';
 import { umask } from '../../common/config/core-settings.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
 import { endOfFile, unsupported } from '../../common/errors.ts';
-import type { FileSystem, FileWriter } from '../../common/fs/file-system.ts';
+import type { FileSystem } from '../../common/fs/file-system.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { nameNodeLocations } from '../settings.ts';
 import { webHdfsApp } from './app.ts';
 import { badParameter, type WebHdfsRequest } from './request.ts';
+import { createFromRequest, receive } from './upload.ts';
 
 type Transfer = (request: WebHdfsRequest, fs: FileSystem, response: Response) => Promise<void>;
 
 const DEFAULT_MODE = 0o644;
-
-/** Closes the file whatever happens, so that no lease is left behind. False if the caller went away first. */
-async function receive({ http }: WebHdfsRequest, writer: FileWriter): Promise<boolean> {
-  const closed = finished(writer);
-  http.pipe(writer);
-  finished(http).catch(() => writer.end());
-  try {
-    await closed;
-  } finally {
-    // A caller that is still sending reads the reply only once it has finished.
-    http.resume();
-  }
-  return http.readableEnded;
-}
 
 const TRANSFERS: Record<string, Record<string, Transfer>> = {
   GET: {
@@ -50,7 +37,7 @@ const TRANSFERS: Record<string, Record<string, Transfer>> = {
 
   PUT: {
     async CREATE(request, fs, response) {
-      const writer = await fs.create(request.path, {
+      await createFromRequest(request.http, fs, request.path, {
         overwrite:
           request.flag('overwrite') || request.list('createflag').some((flag) => /^overwrite$/i.test(flag)),
         createParent: request.flag('createparent', true),
@@ -58,13 +45,6 @@ const TRANSFERS: Record<string, Record<string, Transfer>> = {
         blockSize: request.integer('blocksize', 1),
         permission: request.permission() ?? DEFAULT_MODE,
       });
-      let isWhole = false;
-      try {
-        isWhole = await receive(request, writer);
-      } finally {
-        // Half an upload must not pass for the file.
-        if (!isWhole) await fs.delete(request.path);
-      }
       response
         .status(201)
         .location(fs.uri + request.path)
@@ -74,7 +54,7 @@ const TRANSFERS: Record<string, Record<string, Transfer>> = {
 
   POST: {
     async APPEND(request, fs, response) {
-      if (!(await receive(request, await fs.append(request.path))))
+      if (!(await receive(request.http, await fs.append(request.path))))
         throw endOfFile('The upload was cut short');
       response.end();
     },

@@ -1,11 +1,27 @@
 import type { JobContext, TaskContext } from './context.ts';
 
+/** Why a split ends where it does. The first four name what set the size of a file's splits. */
+export type SplitReason =
+  | 'blockSize'
+  | 'maxSize'
+  | 'minSize'
+  | 'mapCount'
+  /** The file's last, which is no longer than the others, or is longer by a tenth at most. */
+  | 'remainder'
+  | 'slop'
+  | 'smallFile'
+  | 'unsplittable'
+  | 'lineCount'
+  | 'combined';
+
 /** The input of one map task. It travels as JSON, so it holds plain data only. */
 export interface InputSplit {
   /** Roughly how much work it is, in bytes. */
   readonly length: number;
   /** The nodes on which it is local. */
   readonly hosts: readonly string[];
+  /** For the console. */
+  readonly reason?: SplitReason;
 }
 
 export interface FileSplit extends InputSplit {

@@ -20,16 +20,30 @@ function titleOf(group: string, name: string): string {
   return title || counterTitle(group, name);
 }
 
+export interface CounterGroup {
+  readonly title: string;
+  readonly counters: readonly (readonly [title: string, value: number])[];
+}
+
+/** In Hadoop's order and words. */
+export function titledCounters(counters: CounterValues): CounterGroup[] {
+  return ordered(Object.keys(counters), FIRST_GROUPS).map((group) => ({
+    title: groupTitle(group),
+    counters: ordered(Object.keys(counters[group]), FIRST_NAMES.get(group)).map((name) => [
+      titleOf(group, name),
+      counters[group][name],
+    ]),
+  }));
+}
+
 /** As Hadoop's client prints it. */
-export function counterBlock(counters: CounterValues): string {
-  const size = Object.values(counters).reduce((sum, group) => sum + Object.keys(group).length, 0);
-  const lines = ordered(Object.keys(counters), FIRST_GROUPS).flatMap((group) => [
-    `\t${groupTitle(group)}`,
-    ...ordered(Object.keys(counters[group]), FIRST_NAMES.get(group)).map(
-      (name) => `\t\t${titleOf(group, name)}=${counters[group][name]}`,
-    ),
+export function counterBlock(values: CounterValues): string {
+  const groups = titledCounters(values);
+  const lines = groups.flatMap(({ title, counters }) => [
+    `\t${title}`,
+    ...counters.map(([name, value]) => `\t\t${name}=${value}`),
   ]);
-  return [`Counters: ${size}`, ...lines].join('\n');
+  return [`Counters: ${lines.length - groups.length}`, ...lines].join('\n');
 }
 
 /** Finds a counter by its names or by its printed titles. Undefined if the job has none such. */

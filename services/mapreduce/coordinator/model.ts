@@ -80,6 +80,10 @@ export interface Outcome {
 
 export const isRunning = (attempt: Attempt): boolean => attempt.state === 'RUNNING';
 
+/** What counts for a task: the word of its winner, or while it runs, of its first live attempt. */
+export const statusOf = ({ winner, attempts }: Task): TaskStatus | undefined =>
+  (winner ?? attempts.find(isRunning))?.status;
+
 export const isDone = (task: Task): boolean => task.winner?.state === 'SUCCEEDED';
 
 export const isLocal = ({ task, slot }: Attempt): boolean =>

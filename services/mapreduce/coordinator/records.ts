@@ -1,7 +1,7 @@
 import { Counters, JOB_COUNTERS, type CounterValues } from '../api/counters.ts';
 import type { AttemptRecord } from '../history/job-record.ts';
 import type { Coordinator } from './coordinator.ts';
-import { isLocal, isRunning, type Attempt } from './model.ts';
+import { isLocal, statusOf, type Attempt } from './model.ts';
 
 /** In the order in which Hadoop prints them. */
 export const JOB_COUNTER_TITLES: Readonly<Record<string, string>> = {
@@ -17,11 +17,10 @@ export const JOB_COUNTER_TITLES: Readonly<Record<string, string>> = {
   MILLIS_REDUCES: 'Total time spent by all reduce tasks (ms)',
 };
 
-/** The tasks' counters are those of one attempt each: its winner, or while the job runs, its first live one. */
 export function countersOf({ maps, reduces, attempts }: Coordinator, now: number): CounterValues {
   const counters = new Counters();
   for (const task of [...maps.tasks, ...reduces.tasks]) {
-    counters.add((task.winner ?? task.attempts.find(isRunning))?.status?.counters ?? {});
+    counters.add(statusOf(task)?.counters ?? {});
   }
   for (const attempt of attempts.values()) {
     const { task, state, startedAt, finishedAt = now } = attempt;

@@ -13,6 +13,7 @@ function combine(parts: FileSplit[]): CombinedSplit {
   const mostBytes = Math.max(...bytesByHost.values());
   return {
     parts,
+    reason: 'combined',
     length: parts.reduce((total, part) => total + part.length, 0),
     hosts: [...bytesByHost].filter(([, bytes]) => bytes === mostBytes).map(([host]) => host),
   };

@@ -8,7 +8,7 @@ import { baseName } from '../../common/fs/path.ts';
 import { inBatches } from '../../common/in-batches.ts';
 import type { JobContext, TaskContext } from '../api/context.ts';
 import { FILE_INPUT_COUNTERS, fileSystemCounter } from '../api/counters.ts';
-import type { FileSplit } from '../api/input-format.ts';
+import type { FileSplit, SplitReason } from '../api/input-format.ts';
 import { inputPaths, usesNewApi } from '../api/settings.ts';
 import { requestedMaps } from './format-settings.ts';
 
@@ -26,6 +26,11 @@ export interface InputFile {
   readonly uri: string;
   readonly fs: FileSystem;
   readonly status: FileStatus;
+}
+
+interface SplitSize {
+  readonly size: number;
+  readonly reason: SplitReason;
 }
 
 /** A comma separates paths, except inside a glob's braces or after a backslash. */
@@ -74,32 +79,44 @@ function explainNoMatch(uri: string, isHidden: boolean): string {
 export async function fileSplits(context: JobContext, { splittable = true } = {}): Promise<FileSplit[]> {
   const files = await listInputFiles(context);
   const splitSizeFor = splitSizeRule(context.conf, files);
-  const sizeOf = ({ uri, status }: InputFile): number =>
-    splittable && !codecForPath(uri) ? splitSizeFor(status.blockSize) : Infinity;
-  const count = files.reduce((sum, file) => sum + Math.ceil(file.status.length / sizeOf(file)), 0);
+  const sizeOf = ({ uri, status }: InputFile): SplitSize =>
+    splittable && !codecForPath(uri)
+      ? splitSizeFor(status.blockSize)
+      : { size: Infinity, reason: 'unsplittable' };
+  const count = files.reduce((sum, file) => sum + Math.ceil(file.status.length / sizeOf(file).size), 0);
   if (count > MAX_SPLITS) {
     throw invalidInput(`The input makes over ${MAX_SPLITS} splits: raise ${maxSplitSize.key}`);
   }
   return (await inBatches(files, (file) => splitFile(file, sizeOf(file)))).flat();
 }
 
-function splitSizeRule(conf: Configuration, files: InputFile[]): (blockSize: number) => number {
+function splitSizeRule(conf: Configuration, files: InputFile[]): (blockSize: number) => SplitSize {
   const totalBytes = files.reduce((sum, { status }) => sum + status.length, 0);
   const least = Math.max(1, conf.get(minSplitSize));
   const most = conf.get(usesNewApi)
     ? (conf.get(maxSplitSize) ?? Infinity)
     : Math.floor(totalBytes / Math.max(1, conf.get(requestedMaps)));
-  return (blockSize) => Math.max(least, Math.min(most, blockSize));
+  return (blockSize) => {
+    const size = Math.max(least, Math.min(most, blockSize));
+    if (size === blockSize) return { size, reason: 'blockSize' };
+    return { size, reason: size !== most ? 'minSize' : conf.get(usesNewApi) ? 'maxSize' : 'mapCount' };
+  };
 }
 
-async function splitFile({ uri, fs, status }: InputFile, size: number): Promise<FileSplit[]> {
+function reasonForLast(start: number, length: number, { size, reason }: SplitSize): SplitReason {
+  if (length === size || reason === 'unsplittable') return reason;
+  return length > size ? 'slop' : start > 0 ? 'remainder' : 'smallFile';
+}
+
+async function splitFile({ uri, fs, status }: InputFile, rule: SplitSize): Promise<FileSplit[]> {
   const blocks = status.length > 0 ? await fs.blockLocations(status.path) : [];
   const splits: FileSplit[] = [];
   let start = 0;
   do {
     const left = status.length - start;
-    const length = left / size > SPLIT_SLOP ? size : left;
-    splits.push({ path: uri, start, length, hosts: hostsAt(blocks, start) });
+    const length = left / rule.size > SPLIT_SLOP ? rule.size : left;
+    const reason = length < left ? rule.reason : reasonForLast(start, length, rule);
+    splits.push({ path: uri, start, length, reason, hosts: hostsAt(blocks, start) });
     start += length;
   } while (start < status.length);
   return splits;

@@ -38,6 +38,7 @@ async function splitFile(
     start,
     length: (starts[index + 1] ?? status.length) - start,
     hosts: [],
+    reason: 'lineCount',
   }));
 }
 

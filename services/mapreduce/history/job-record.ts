@@ -1,6 +1,7 @@
 import type { TaskKind } from '../api/context.ts';
 import type { CounterValues } from '../api/counters.ts';
 import type { EndState } from '../coordinator/model.ts';
+import type { JobInside } from './job-inside.ts';
 
 export type JobState = 'PREP' | 'RUNNING' | EndState;
 
@@ -51,6 +52,7 @@ export interface AttemptRecord extends FailedAttempt {
 export interface JobRecord extends JobUpdate {
   readonly counters: CounterValues;
   readonly attempts: readonly AttemptRecord[];
+  readonly inside?: JobInside;
   /** Only YARN could be asked, which knows nothing of tasks and counters. */
   readonly isOutline?: boolean;
 }
@@ -62,10 +64,10 @@ export function hasEnded({ state }: Pick<JobSummary, 'state'>): boolean {
 }
 
 export function summaryOf(update: JobUpdate): JobSummary {
-  const { failures, counters, attempts, isOutline, ...summary } = update as JobRecord;
+  const { failures, counters, attempts, inside, isOutline, ...summary } = update as JobRecord;
   return summary;
 }
 
-export function updateOf({ attempts, ...update }: JobRecord): JobUpdate {
+export function updateOf({ attempts, inside, ...update }: JobRecord): JobUpdate {
   return update;
 }

@@ -10,6 +10,7 @@ import type { Job, JobDefinition } from '../api/job.ts';
 import { maxCounterGroups, maxCounters } from '../api/settings.ts';
 import { attemptDirectory, taskIdOf } from './committer.ts';
 import type { TaskCounterName } from './counter-names.ts';
+import { Recorder } from './recorder.ts';
 import { Reporter } from './reporter.ts';
 import { mergeFactor } from './settings.ts';
 import { IFileWriter } from './sort/ifile-writer.ts';
@@ -41,6 +42,7 @@ export class Attempt {
   readonly definition: JobDefinition;
   readonly context: TaskContext;
   readonly reporter: Reporter;
+  readonly recorder: Recorder;
   readonly scratchDirectory: string;
   private scratchFiles = 0;
 
@@ -54,7 +56,13 @@ export class Attempt {
     this.shuffleKey = options.shuffleKey;
     this.scratchDirectory = join(options.outputRoot, spec.attemptId, 'scratch');
     this.definition = options.job.define(conf);
-    this.reporter = new Reporter(options.umbilical, counters, spec.kind === 'map' ? 'map' : 'shuffle');
+    this.recorder = new Recorder(spec.partition, this.definition.mapOutput);
+    this.reporter = new Reporter(
+      options.umbilical,
+      counters,
+      this.recorder,
+      spec.kind === 'map' ? 'map' : 'shuffle',
+    );
     this.context = {
       conf,
       fileSystems,

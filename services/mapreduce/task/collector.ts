@@ -5,12 +5,14 @@ import { stageOf } from '../api/stages.ts';
 import { reduceCount } from '../api/settings.ts';
 import { encodeIndex, mapOutputFiles, type Segment } from '../shuffle/map-output.ts';
 import type { Attempt } from './attempt.ts';
+import { BufferRecorder } from './buffer-recorder.ts';
 import { partitioningOf, type Partitioning } from './partitioning.ts';
+import type { Level } from './recording.ts';
 import { mapOutputCompression, sortBytes } from './settings.ts';
 import { GroupingBuffer } from './sort/grouping-buffer.ts';
 import { Groups } from './sort/groups.ts';
 import { IFileWriter } from './sort/ifile-writer.ts';
-import { RecordBuffer, type MapBuffer } from './sort/map-buffer.ts';
+import { BY_KEY, RecordBuffer, type MapBuffer } from './sort/map-buffer.ts';
 import { mergeRuns, type MergeOptions } from './sort/merge.ts';
 import type { FileRange, SortedCursor } from './sort/records.ts';
 import type { TaskOutput } from './task-output.ts';
@@ -19,6 +21,8 @@ import type { TaskOutput } from './task-output.ts';
 export class Collector {
   private readonly buffer: MapBuffer;
   private readonly partitionOf: Partitioning['ofRecord'];
+  private readonly partitionOfKey: Partitioning['ofKey'];
+  private readonly trace: BufferRecorder;
   private readonly merging: MergeOptions;
   /** For each partition, its part of each spill. */
   private readonly spilled: FileRange[][];
@@ -33,6 +37,8 @@ export class Collector {
     const partitions = context.conf.get(reduceCount);
     const { ofRecord, ofKey } = partitioningOf(definition, context);
     this.partitionOf = ofRecord;
+    this.partitionOfKey = ofKey;
+    this.trace = attempt.recorder.buffer = new BufferRecorder(sortBytes(context.conf));
     this.merging = attempt.mergeOptions();
     this.spilled = Array.from({ length: partitions }, () => []);
     this.buffer = new (definition.combine ? GroupingBuffer : RecordBuffer)({
@@ -47,9 +53,10 @@ export class Collector {
   }
 
   write(key: unknown, value: unknown): void {
-    const size = this.buffer.add(key, value, this.partitionOf(key, value));
+    const partition = this.partitionOf(key, value);
+    const size = this.buffer.add(key, value, partition);
     this.bytes.value += size;
-    this.records.value++;
+    if (++this.records.value >= this.trace.nextLook) this.record(key, value, partition);
     if (this.buffer.isFull) this.spill();
   }
 
@@ -58,22 +65,44 @@ export class Collector {
     const { attempt } = this;
     const files = mapOutputFiles(attempt.outputRoot, attempt.spec.attemptId);
     const file = new IFileWriter(files.data, attempt, await mapOutputCompression(attempt.context.conf));
+    const level = this.level();
     const buffered = this.buffer.drain();
-    const segments = this.spilled.map((runs, partition) =>
-      this.writeSegment(file, mergeRuns(runs, this.merging, buffered(partition))),
-    );
+    const segments = this.spilled.map((runs, partition, { length }) => {
+      file.onSegmentStart = (block) => attempt.recorder.addSorted(block, partition, length);
+      return this.writeSegment(file, mergeRuns(runs, this.merging, buffered(partition)));
+    });
+    this.trace.setMerge({ level, ...file.stored });
+    attempt.recorder.setSegments(segments);
     writeFileSync(files.index, encodeIndex(segments));
     const materialized = attempt.taskCounter('MAP_OUTPUT_MATERIALIZED_BYTES');
     for (const { storedLength } of segments) materialized.increment(storedLength);
   }
 
+  private level(): Level {
+    return [this.records.value, this.buffer.usedBytes];
+  }
+
+  private record(key: unknown, value: unknown, partition: number): void {
+    const { recorder, definition } = this.attempt;
+    this.trace.addLevel(this.level());
+    if (this.records.value > recorder.samples) return;
+    recorder.addWritten(
+      definition.mapOutput,
+      key,
+      value,
+      partition === BY_KEY ? this.partitionOfKey : () => partition,
+    );
+  }
+
   private spill(): void {
+    const level = this.level();
     const file = this.merging.newFile();
     const buffered = this.buffer.drain();
     this.spilled.forEach((runs, partition) => {
       const { offset, storedLength } = this.writeSegment(file, buffered(partition));
       runs.push({ path: file.path, offset, length: storedLength });
     });
+    this.trace.addSpill({ level, ...file.stored });
   }
 
   private writeSegment(file: IFileWriter, records: SortedCursor): Segment {

@@ -14,7 +14,7 @@ export function inputFormatOf(definition: JobDefinition): InputFormat<unknown, u
 }
 
 export async function runMap(attempt: Attempt, output: TaskOutput): Promise<void> {
-  const { definition, context } = attempt;
+  const { definition, context, recorder } = attempt;
   const blocks = readSplit(attempt, output);
   if (context.conf.get(reduceCount) > 0) {
     const collector = new Collector(attempt, output);
@@ -29,7 +29,7 @@ export async function runMap(attempt: Attempt, output: TaskOutput): Promise<void
   const records = attempt.taskCounter('MAP_OUTPUT_RECORDS');
   const write = (key: unknown, value: unknown): void => {
     sink.write(key, value);
-    records.value++;
+    if (records.value++ < recorder.samples) recorder.addWritten(sink.types, key, value);
   };
   await mapBlocks(definition, blocks, output.contextFor(write));
 }
@@ -52,7 +52,7 @@ async function* readSplit(
   attempt: Attempt,
   output: TaskOutput,
 ): AsyncGenerator<RecordBlock<unknown, unknown>> {
-  const { definition, context, reporter } = attempt;
+  const { definition, context, reporter, recorder } = attempt;
   if (!context.split) throw illegalArgument(`The map ${context.attemptId} has no split`);
   const records = attempt.taskCounter('MAP_INPUT_RECORDS');
   for await (const block of inputFormatOf(definition).read(context.split, context)) {
@@ -60,7 +60,7 @@ async function* readSplit(
       progress: block.progress,
       forEach: (visit) =>
         block.forEach((key, value) => {
-          records.value++;
+          if (records.value++ < recorder.samples) recorder.addRead(key, value);
           visit(key, value);
           if (reporter.isTimeToLook()) reporter.beat();
         }),

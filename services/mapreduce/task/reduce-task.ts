@@ -9,13 +9,14 @@ import type { TaskOutput } from './task-output.ts';
 
 export async function runReduce(attempt: Attempt, output: TaskOutput): Promise<void> {
   const { reduce, mapOutput, output: outputTypes = mapOutput } = attempt.definition;
+  const { recorder } = attempt;
   const groups = await sortedGroups(attempt);
   const sink = await output.openMain(outputTypes);
   const groupCount = attempt.taskCounter('REDUCE_INPUT_GROUPS');
   const written = attempt.taskCounter('REDUCE_OUTPUT_RECORDS');
   const context = output.contextFor((key, value) => {
     sink.write(key, value);
-    written.value++;
+    if (written.value++ < recorder.samples) recorder.addWritten(outputTypes, key, value);
   });
 
   /** Stops with true when there is output to write first. The hot loop stays out of any async function. */
@@ -33,7 +34,10 @@ export async function runReduce(attempt: Attempt, output: TaskOutput): Promise<v
   }
 
   function copyGroup(): void {
-    for (; groups.nextRecord(); written.value++) sink.copy(groups.records);
+    while (groups.nextRecord()) {
+      sink.copy(groups.records);
+      if (written.value++ < recorder.samples) recorder.addCopied(groups.records);
+    }
   }
 
   function* everyGroup(): Generator<[unknown, Values<unknown>]> {
@@ -64,6 +68,7 @@ async function sortedGroups(attempt: Attempt): Promise<Groups> {
   return new Groups(records, {
     types,
     compare: groupBy && orderingOf(groupBy, types.key).compare,
+    watcher: attempt.recorder,
     onRecords(count) {
       inputRecords.value += count;
       // Two bytes is the usual size of a record's header.

@@ -1,4 +1,5 @@
 import type { Counters } from '../api/counters.ts';
+import type { Recorder } from './recorder.ts';
 import type { TaskPhase, TaskStatus, Umbilical } from './umbilical.ts';
 
 const REPORT_EVERY_MS = 500;
@@ -20,6 +21,7 @@ export class Reporter {
   constructor(
     private readonly umbilical: Umbilical,
     private readonly counters: Counters,
+    private readonly recorder: Recorder,
     private phase: TaskPhase,
   ) {}
 
@@ -55,6 +57,12 @@ export class Reporter {
   snapshot(): TaskStatus {
     const { phase, status } = this;
     const [start, share] = PROGRESS_OF_PHASE[phase];
-    return { phase, status, progress: start + share * this.fraction, counters: this.counters.values() };
+    return {
+      phase,
+      status,
+      progress: start + share * this.fraction,
+      counters: this.counters.values(),
+      recording: this.recorder.snapshot(),
+    };
   }
 }

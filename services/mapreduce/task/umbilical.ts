@@ -2,6 +2,7 @@ import type { Address } from '../../common/address.ts';
 import type { TaskKind } from '../api/context.ts';
 import type { CounterValues } from '../api/counters.ts';
 import type { InputSplit } from '../api/input-format.ts';
+import type { TaskRecording } from './recording.ts';
 
 /** One attempt at one task. Plain data, like everything else in this file. */
 export interface TaskSpec {
@@ -23,6 +24,7 @@ export interface TaskStatus {
   /** What the user's code last gave to `setStatus`. */
   readonly status: string;
   readonly counters: CounterValues;
+  readonly recording?: TaskRecording;
 }
 
 /** Where a map's output is served. A later event for the same map replaces an earlier one. */

@@ -3,11 +3,24 @@ import avro, { type Schema } from 'avsc';
 import { ioError } from '../../common/errors.ts';
 import type { CompletionEvent, Counters, JobReport, TaskReport } from '../protocol/history-protocol.ts';
 
+export interface EndedAttempt {
+  readonly id: string;
+  readonly state: 'SUCCEEDED' | 'FAILED' | 'KILLED';
+  readonly host: string;
+  readonly container: string;
+  readonly isLocal: boolean;
+  readonly isSpeculative: boolean;
+  readonly startedAt: number;
+  readonly finishedAt: number;
+}
+
 export interface JobHistory {
   readonly report: JobReport;
   readonly counters?: Counters;
   readonly tasks: readonly TaskReport[];
   readonly completions: readonly CompletionEvent[];
+  /** Those that were launched. */
+  readonly attempts: readonly EndedAttempt[];
   readonly errorsByAttempt: ReadonlyMap<string, string>;
 }
 
@@ -41,6 +54,10 @@ interface EventFields {
   readonly hostname: string;
   readonly port: number;
   readonly error: string;
+  readonly containerId: string;
+  readonly locality: string | null;
+  /** Hadoop's spelling. */
+  readonly avataar: string | null;
 }
 
 interface Event {
@@ -94,11 +111,26 @@ const JOB_ENDINGS: Readonly<Record<string, JobReport['state']>> = {
   JOB_ERROR: 'ERROR',
 };
 
+function endedAttempt(start: EventFields, end: EventFields, state: EndedAttempt['state']): EndedAttempt {
+  return {
+    id: end.attemptId,
+    state,
+    host: end.hostname,
+    container: start.containerId,
+    isLocal: start.locality === 'NODE_LOCAL',
+    isSpeculative: start.avataar === 'SPECULATIVE',
+    startedAt: Number(start.startTime),
+    finishedAt: Number(end.finishTime),
+  };
+}
+
 export function parseHistory(id: string, file: Buffer): JobHistory {
   const job: Partial<EventFields> = {};
   const taskStarts = new Map<string, number>();
   const tasks = new Map<string, TaskReport>();
   const completions: CompletionEvent[] = [];
+  const attemptStarts = new Map<string, EventFields>();
+  const attempts = new Map<string, EndedAttempt>();
   const errorsByAttempt = new Map<string, string>();
   let state: JobReport['state'] | undefined;
 
@@ -122,6 +154,8 @@ export function parseHistory(id: string, file: Buffer): JobHistory {
         successfulAttempt: fields.successfulAttemptId ?? undefined,
         diagnostics: error ? [error] : [],
       });
+    } else if (type.endsWith('_ATTEMPT_STARTED')) {
+      attemptStarts.set(attemptId, fields);
     } else if (attemptEnding) {
       const status = attemptEnding === 'FINISHED' ? 'SUCCEEDED' : (attemptEnding as 'FAILED' | 'KILLED');
       completions.push({
@@ -130,6 +164,8 @@ export function parseHistory(id: string, file: Buffer): JobHistory {
         serverAddress: `${fields.hostname}:${fields.port}`,
         eventId: completions.length,
       });
+      const start = attemptStarts.get(attemptId);
+      if (start) attempts.set(attemptId, endedAttempt(start, fields, status));
       if (error) errorsByAttempt.set(attemptId, error);
     }
   }
@@ -161,6 +197,7 @@ export function parseHistory(id: string, file: Buffer): JobHistory {
     counters: job.totalCounters && toCounters(job.totalCounters),
     tasks: [...tasks.values()],
     completions,
+    attempts: [...attempts.values()],
     errorsByAttempt,
   };
 }

@@ -75,6 +75,7 @@ function summaryOf(
     },
     tasks: [],
     completions: [],
+    attempts: [],
     errorsByAttempt: new Map(),
   };
 }

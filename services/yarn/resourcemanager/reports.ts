@@ -67,7 +67,7 @@ export class Reports {
       diagnostics: outcome?.diagnostics ?? this.cluster.scheduler.waitReason(id) ?? lastFailure ?? '',
       host: registration?.host ?? 'N/A',
       rpcPort: registration?.rpcPort ?? -1,
-      trackingUrl: `http://${this.webAddress}/ws/v1/cluster/apps/${id}`,
+      trackingUrl: `http://${this.webAddress}/proxy/${id}/`,
       originalTrackingUrl: registration?.trackingUrl || 'N/A',
       attemptId: attemptId(id, record.attempts.length),
       progress: outcome ? 1 : link.progress,

@@ -7,6 +7,7 @@ import type { Platform } from '../../../common/platform/platform.ts';
 import { Wakeup } from '../../../common/wakeup.ts';
 import type { ContainerExit } from '../../../yarn/containers/container-spec.ts';
 import { Coordinator } from '../../coordinator/coordinator.ts';
+import { insideOf } from '../../coordinator/inside.ts';
 import { isRunning, type Demand, type JobEvent, type Slot } from '../../coordinator/model.ts';
 import { attemptRecord, countersOf } from '../../coordinator/records.ts';
 import { policyOf } from '../../coordinator/settings.ts';
@@ -200,6 +201,7 @@ export class JobMaster {
       ...this.update(),
       counters: countersOf(this.coordinator, clock.now()),
       attempts: [...this.coordinator.attempts.values()].map((attempt) => attemptRecord(attempt, epoch)),
+      inside: insideOf(this.coordinator),
     };
   }
 

@@ -56,6 +56,11 @@ export class GroupingBuffer implements MapBuffer {
     this.cellMask = -1 >>> Math.clz32(limitBytes / 4 + BATCH_WORDS);
   }
 
+  get usedBytes(): number {
+    const words = this.arenaEnd + this.batchCells[this.batchCount] + this.slots.length;
+    return 4 * words + this.index.count * INDEX_BYTES_PER_ITEM;
+  }
+
   add(key: unknown, value: unknown, partition: number): number {
     const { batch, batchCells } = this;
     const { types } = this.options;
@@ -96,8 +101,7 @@ export class GroupingBuffer implements MapBuffer {
       this.insert(batch, batchCells[i], batchCells[i + 1], hashes[i], arena);
     this.batchCount = 0;
     if (2 * index.count > this.slots.length) this.growTable(arena);
-    const usedBytes = 4 * this.arenaEnd + this.slots.byteLength + index.count * INDEX_BYTES_PER_ITEM;
-    this.isFull = usedBytes >= this.options.limitBytes;
+    this.isFull = this.usedBytes >= this.options.limitBytes;
   }
 
   /** A look-up waits on memory twice. In loops with no branch, the waits of a whole batch overlap. */

@@ -3,12 +3,21 @@ import type { RecordTypes } from '../../api/output-format.ts';
 import { compareBytes, type CompareKeys } from './key-order.ts';
 import type { SortedCursor } from './records.ts';
 
+const WATCHED_VALUES = 4;
+
+export interface GroupWatcher {
+  /** Told of each group's first few values. */
+  addValue(value: DataInput): void;
+  endGroup(key: DataInput, size: number): void;
+}
+
 export interface GroupOptions {
   readonly types: RecordTypes<unknown, unknown>;
   /** Left out when only keys with the same bytes are equal. */
   readonly compare: CompareKeys | undefined;
   /** Told each time the cursor moves, with the number of records that it moved to. */
   readonly onRecords: (count: number) => void;
+  readonly watcher?: GroupWatcher;
 }
 
 /** Cuts sorted records into groups of equal keys. It is also the iterator over the current group's values. */
@@ -22,6 +31,7 @@ export class Groups implements IterableIterator<unknown> {
   private wasWalked = false;
   private repeatsLeft = 0;
   private valueStart = 0;
+  private size = 0;
 
   constructor(
     readonly records: SortedCursor,
@@ -41,7 +51,8 @@ export class Groups implements IterableIterator<unknown> {
     this.firstKey.point(keyCopy, 0, keyCopy.length);
     this.isInGroup = true;
     this.wasWalked = false;
-    this.repeatsLeft = this.records.repeats;
+    this.size = this.repeatsLeft = this.records.repeats;
+    this.options.watcher?.addValue(this.records.value);
     return true;
   }
 
@@ -87,6 +98,8 @@ export class Groups implements IterableIterator<unknown> {
       this.hasRecord &&
       (compareBytes(firstKey, records.key) === 0 || this.options.compare?.(firstKey, records.key) === 0);
     this.repeatsLeft = this.isInGroup ? records.repeats : 0;
+    if (!this.isInGroup) this.options.watcher?.endGroup(firstKey, this.size);
+    else if ((this.size += records.repeats) <= WATCHED_VALUES) this.options.watcher?.addValue(records.value);
     return this.isInGroup;
   }
 }

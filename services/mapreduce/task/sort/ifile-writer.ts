@@ -16,6 +16,10 @@ export interface SpillMeter {
 
 /** Writes segments of records, one after another, in Hadoop's IFile format. */
 export class IFileWriter {
+  /** Of what has reached the disk. */
+  readonly stored = { records: 0, bytes: 0 };
+  /** Shown the first block of each segment. */
+  onSegmentStart?: (block: Buffer) => void;
   private readonly block = new DataOutput(BLOCK_BYTES + 4096);
   private blockRecords = 0;
   private checksum = 0;
@@ -58,6 +62,7 @@ export class IFileWriter {
 
   private store(endsSegment: boolean): void {
     const { block, compression } = this;
+    if (this.segment.rawLength === 0) this.onSegmentStart?.(block.written());
     this.segment.rawLength += block.length;
     if (compression) {
       const compressed = compression.compress(block.written());
@@ -68,6 +73,8 @@ export class IFileWriter {
     if (endsSegment) block.writeInt(this.checksum);
     appendFileSync(this.path, block.written());
     this.segment.storedLength += block.length;
+    this.stored.records += this.blockRecords;
+    this.stored.bytes += block.length;
     this.meter.spilled(this.blockRecords, block.length);
     block.length = this.blockRecords = 0;
   }

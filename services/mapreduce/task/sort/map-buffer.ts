@@ -23,6 +23,8 @@ export interface BufferOptions {
 /** Holds a map's output between spills. */
 export interface MapBuffer {
   readonly isFull: boolean;
+  /** Of the records and of all that indexes them. */
+  readonly usedBytes: number;
   /** Returns the serialised size of the key and value. */
   add(key: unknown, value: unknown, partition: number): number;
   /** Sorts, and empties the buffer. Each partition's records can be read until the next `add`. */
@@ -41,6 +43,10 @@ export class RecordBuffer implements MapBuffer {
     this.index = new SortIndex(Math.ceil(options.limitBytes / INDEX_BYTES_PER_ITEM));
   }
 
+  get usedBytes(): number {
+    return this.arena.length + this.index.count * INDEX_BYTES_PER_ITEM;
+  }
+
   add(key: unknown, value: unknown, partition: number): number {
     const { arena, index, options } = this;
     const start = arena.length;
@@ -49,7 +55,7 @@ export class RecordBuffer implements MapBuffer {
       start,
       partition === BY_KEY ? options.partitionOf(locateKey(arena, start, this.key)) : partition,
     );
-    this.isFull = arena.length + index.count * INDEX_BYTES_PER_ITEM >= options.limitBytes;
+    this.isFull = this.usedBytes >= options.limitBytes;
     return size;
   }
 
