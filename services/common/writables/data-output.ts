@@ -11,7 +11,11 @@ export class DataOutput implements Memory {
   view: DataView;
   length = 0;
 
-  constructor(capacity = 256) {
+  /** Once it outgrows `capacity` it takes at least `nextCapacity`, which saves the steps between. */
+  constructor(
+    capacity = 256,
+    private readonly nextCapacity = 0,
+  ) {
     this.bytes = Buffer.allocUnsafeSlow(capacity);
     this.view = viewOf(this.bytes);
   }
@@ -61,15 +65,19 @@ export class DataOutput implements Memory {
   }
 
   writeRange(source: Memory, start: number, end: number): void {
-    let at = this.advance(end - start);
-    if (end - start > LOOP_COPY_BYTES) {
-      this.bytes.set(source.bytes.subarray(start, end), at);
-      return;
-    }
+    const length = end - start;
+    const at = this.advance(length);
+    if (length > LOOP_COPY_BYTES) return this.bytes.set(source.bytes.subarray(start, end), at);
     const from = source.view;
     const to = this.view;
-    for (; start + 4 <= end; start += 4, at += 4) to.setInt32(at, from.getInt32(start, true), true);
-    for (; start < end; start++, at++) to.setUint8(at, from.getUint8(start));
+    if (length < 4) {
+      for (let i = 0; i < length; i++) to.setUint8(at + i, from.getUint8(start + i));
+      return;
+    }
+    // The last word may overlap the one before it, which spares a loop over the odd bytes.
+    const last = length - 4;
+    for (let i = 0; i < last; i += 4) to.setInt32(at + i, from.getInt32(start + i, true), true);
+    to.setInt32(at + last, from.getInt32(start + last, true), true);
   }
 
   /** For text that is known to be ASCII, such as digits. */
@@ -106,7 +114,7 @@ export class DataOutput implements Memory {
 
   private grow(count: number): void {
     const written = this.written();
-    this.replace(Math.max(this.length + count, this.bytes.length * 2));
+    this.replace(Math.max(this.length + count, this.bytes.length * 2, this.nextCapacity));
     this.bytes.set(written);
   }
 

@@ -116,7 +116,7 @@ export class Collector {
     const { reporter } = this.attempt;
     const groups = new Groups(records, {
       types,
-      compare: sortBy && this.merging.ordering.compare,
+      ordering: sortBy && this.merging.ordering,
       onRecords(count) {
         inputRecords.value += count;
         if (reporter.isTimeToLook()) reporter.beat();

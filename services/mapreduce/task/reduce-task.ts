@@ -67,7 +67,7 @@ async function sortedGroups(attempt: Attempt): Promise<Groups> {
   let bytes = 0;
   return new Groups(records, {
     types,
-    compare: groupBy && orderingOf(groupBy, types.key).compare,
+    ordering: groupBy && orderingOf(groupBy, types.key),
     watcher: attempt.recorder,
     onRecords(count) {
       inputRecords.value += count;

@@ -1,4 +1,4 @@
-import type { DataInput, DataOutput, Writable } from '../../../common/writables/index.ts';
+import type { DataInput, DataOutput } from '../../../common/writables/index.ts';
 
 // A cell is three 32-bit fields and then bytes, padded with zeros. Cells are addressed in words.
 
@@ -17,11 +17,14 @@ export function wordsOf({ bytes }: DataOutput): Int32Array {
   return new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
 }
 
-/** Returns the length of the value's bytes. */
-export function writeCell<T>(out: DataOutput, cell: number, type: Writable<T>, value: T): number {
+/** What is written to `out` from now until `endCell` becomes the cell's bytes. */
+export function beginCell(out: DataOutput, cell: number): void {
+  out.length = 4 * (cell + HEADER_WORDS);
+}
+
+/** Returns the length of the cell's bytes. */
+export function endCell(out: DataOutput, cell: number): number {
   const start = 4 * (cell + HEADER_WORDS);
-  out.length = start;
-  type.write(out, value);
   const end = out.advance(16);
   const { view } = out;
   view.setFloat64(end, 0);

@@ -2,16 +2,17 @@ import { DataInput, DataOutput } from '../../../common/writables/index.ts';
 import {
   afterKey,
   afterValue,
+  beginCell,
   bytesOf,
+  endCell,
   hashKey,
   isSameKey,
   isSameValue,
   lengthOf,
   wordsOf,
-  writeCell,
 } from './cells.ts';
 import { HEADER_WORDS, LAST_VALUE, NEXT_VALUE, PARTITION, REPEATS } from './cells.ts';
-import { BY_KEY, OVERFLOW_BYTES, type BufferOptions, type MapBuffer } from './map-buffer.ts';
+import { BY_KEY, newArena, type BufferOptions, type MapBuffer } from './map-buffer.ts';
 import { Prefetcher } from './prefetch.ts';
 import type { SortedCursor } from './records.ts';
 import { INDEX_BYTES_PER_ITEM, SortIndex } from './sort-index.ts';
@@ -51,7 +52,7 @@ export class GroupingBuffer implements MapBuffer {
   constructor(private readonly options: BufferOptions) {
     const { limitBytes } = options;
     const leastEntryBytes = INDEX_BYTES_PER_ITEM + 8 * HEADER_WORDS;
-    this.arena = new DataOutput(limitBytes + OVERFLOW_BYTES);
+    this.arena = newArena(limitBytes);
     this.index = new SortIndex(Math.ceil(limitBytes / leastEntryBytes) + BATCH_RECORDS);
     this.cellMask = -1 >>> Math.clz32(limitBytes / 4 + BATCH_WORDS);
   }
@@ -65,9 +66,14 @@ export class GroupingBuffer implements MapBuffer {
     const { batch, batchCells } = this;
     const { types } = this.options;
     const keyCell = batchCells[this.batchCount];
-    const keyLength = writeCell(batch, keyCell, types.key, key);
+    // Each type is called from a place of its own, where the optimiser can inline it.
+    beginCell(batch, keyCell);
+    types.key.write(batch, key);
+    const keyLength = endCell(batch, keyCell);
     const valueCell = afterKey(keyCell, keyLength);
-    const valueLength = writeCell(batch, valueCell, types.value, value);
+    beginCell(batch, valueCell);
+    types.value.write(batch, value);
+    const valueLength = endCell(batch, valueCell);
     batch.view.setInt32(4 * (keyCell + PARTITION), partition, true);
     const end = (batchCells[++this.batchCount] = afterValue(valueCell, valueLength));
     if (this.batchCount === BATCH_RECORDS || end >= BATCH_WORDS) this.insertBatch();
@@ -78,9 +84,11 @@ export class GroupingBuffer implements MapBuffer {
     this.insertBatch();
     const { arena, index } = this;
     const { partitions, ordering } = this.options;
-    const starts = index.sort(partitions, ordering, arena.bytes, (place, into) =>
-      bytesOf(arena, place >> 2, into),
-    );
+    const starts = index.sort(partitions, ordering, {
+      arena: arena.bytes,
+      itemBytes: 4 * USUAL_ENTRY_WORDS,
+      locateKey: (place, into) => bytesOf(arena, place >> 2, into),
+    });
     index.count = 0;
     this.arenaEnd = FIRST_CELL;
     this.slots.fill(0);

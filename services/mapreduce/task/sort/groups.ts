@@ -1,6 +1,6 @@
 import { DataInput, DataOutput } from '../../../common/writables/index.ts';
 import type { RecordTypes } from '../../api/output-format.ts';
-import { compareBytes, type CompareKeys } from './key-order.ts';
+import { compareBytes, SortKeys, type Ordering } from './key-order.ts';
 import type { SortedCursor } from './records.ts';
 
 const WATCHED_VALUES = 4;
@@ -14,7 +14,7 @@ export interface GroupWatcher {
 export interface GroupOptions {
   readonly types: RecordTypes<unknown, unknown>;
   /** Left out when only keys with the same bytes are equal. */
-  readonly compare: CompareKeys | undefined;
+  readonly ordering: Ordering | undefined;
   /** Told each time the cursor moves, with the number of records that it moved to. */
   readonly onRecords: (count: number) => void;
   readonly watcher?: GroupWatcher;
@@ -32,12 +32,17 @@ export class Groups implements IterableIterator<unknown> {
   private repeatsLeft = 0;
   private valueStart = 0;
   private size = 0;
+  /** For the group's first key and for the others, if the ordering has sort keys. */
+  private readonly sortKeys: { readonly first: SortKeys; readonly other: SortKeys } | undefined;
+  private firstSortKey: DataInput | undefined;
 
   constructor(
     readonly records: SortedCursor,
     private readonly options: GroupOptions,
   ) {
     this.readValue = options.types.value.read;
+    const order = options.ordering?.sortKeys;
+    this.sortKeys = order && { first: new SortKeys(order), other: new SortKeys(order) };
     this.move();
   }
 
@@ -49,6 +54,7 @@ export class Groups implements IterableIterator<unknown> {
     keyCopy.length = 0;
     keyCopy.writeRest(this.records.key);
     this.firstKey.point(keyCopy, 0, keyCopy.length);
+    this.firstSortKey = undefined;
     this.isInGroup = true;
     this.wasWalked = false;
     this.size = this.repeatsLeft = this.records.repeats;
@@ -94,12 +100,18 @@ export class Groups implements IterableIterator<unknown> {
   private moveInGroup(): boolean {
     this.move();
     const { firstKey, records } = this;
-    this.isInGroup =
-      this.hasRecord &&
-      (compareBytes(firstKey, records.key) === 0 || this.options.compare?.(firstKey, records.key) === 0);
+    this.isInGroup = this.hasRecord && this.belongs(records.key);
     this.repeatsLeft = this.isInGroup ? records.repeats : 0;
     if (!this.isInGroup) this.options.watcher?.endGroup(firstKey, this.size);
     else if ((this.size += records.repeats) <= WATCHED_VALUES) this.options.watcher?.addValue(records.value);
     return this.isInGroup;
+  }
+
+  private belongs(key: DataInput): boolean {
+    const { firstKey, sortKeys } = this;
+    if (firstKey.remaining === key.remaining && compareBytes(firstKey, key) === 0) return true;
+    if (!sortKeys) return this.options.ordering?.compare(firstKey, key) === 0;
+    this.firstSortKey ??= sortKeys.first.of(firstKey);
+    return compareBytes(this.firstSortKey, sortKeys.other.of(key)) === 0;
   }
 }

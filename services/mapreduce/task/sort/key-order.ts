@@ -48,16 +48,26 @@ export function sharedLength(a: DataInput, b: DataInput, known = 0): number {
   return at;
 }
 
-export function compareBytes(a: DataInput, b: DataInput): number {
-  const shared = sharedLength(a, b);
-  if (shared === a.remaining || shared === b.remaining) return a.remaining - b.remaining;
-  return a.bytes[a.position + shared] - b.bytes[b.position + shared];
+/** Their words before `known` are taken to be equal. */
+export function compareBytes(a: DataInput, b: DataInput, known = 0): number {
+  const limit = Math.min(a.remaining, b.remaining);
+  for (let depth = known; depth < limit; depth += 4) {
+    const left = wordAt(a, depth);
+    const right = wordAt(b, depth);
+    if (left !== right) return left < right ? -1 : 1;
+  }
+  return a.remaining - b.remaining;
 }
 
 /** Four bytes from `depth` on, padded with zeros, as a signed number that sorts as they do. */
 export function wordAt(bytes: DataInput, depth: number): number {
   const start = bytes.position + depth;
-  if (start + 4 <= bytes.end) return bytes.view.getInt32(start) ^ 0x80000000;
+  const left = bytes.end - start;
+  if (left >= 4) return bytes.view.getInt32(start) ^ 0x80000000;
+  if (left <= 0) return 0x80000000 | 0;
+  // Where the buffer goes on, masking what follows the key beats a loop whose length cannot be predicted.
+  if (start + 4 <= bytes.bytes.length)
+    return (bytes.view.getInt32(start) & ~(-1 >>> (8 * left))) ^ 0x80000000;
   let word = 0;
   for (let at = start, shift = 24; at < bytes.end; at++, shift -= 8) word |= bytes.bytes[at] << shift;
   return word ^ 0x80000000;

@@ -1,4 +1,4 @@
-import { DataInput, DataOutput } from '../../../common/writables/index.ts';
+import { DataInput, DataOutput, type SortKeyOrder } from '../../../common/writables/index.ts';
 import type { RawPartition } from '../../api/keys.ts';
 import type { RecordTypes } from '../../api/output-format.ts';
 import type { Ordering } from './key-order.ts';
@@ -7,7 +7,14 @@ import { writeRecord, type SortedCursor } from './records.ts';
 import { INDEX_BYTES_PER_ITEM, SortIndex } from './sort-index.ts';
 
 /** Room for the record that crosses the limit. Pages that are never touched cost nothing. */
-export const OVERFLOW_BYTES = 16 * 2 ** 20;
+const OVERFLOW_BYTES = 16 * 2 ** 20;
+const USUAL_KEY_BYTES = 32;
+const FIRST_ARENA_BYTES = 256 * 1024;
+
+/** It starts small, because a large allocation costs a small task a whole garbage collection. */
+export function newArena(limitBytes: number): DataOutput {
+  return new DataOutput(FIRST_ARENA_BYTES, limitBytes + OVERFLOW_BYTES);
+}
 
 /** Asks for the partition to be worked out from the serialised key. */
 export const BY_KEY = -1;
@@ -37,9 +44,13 @@ export class RecordBuffer implements MapBuffer {
   private readonly arena: DataOutput;
   private readonly index: SortIndex;
   private readonly key = new DataInput();
+  /** Set if sort keys take work to make. Each is then made once, and follows its record with its length. */
+  private readonly storedOrder: SortKeyOrder | undefined;
 
   constructor(private readonly options: BufferOptions) {
-    this.arena = new DataOutput(options.limitBytes + OVERFLOW_BYTES);
+    this.arena = newArena(options.limitBytes);
+    const { sortKeys } = options.ordering;
+    this.storedOrder = sortKeys?.headerSize ? undefined : sortKeys;
     this.index = new SortIndex(Math.ceil(options.limitBytes / INDEX_BYTES_PER_ITEM));
   }
 
@@ -55,6 +66,7 @@ export class RecordBuffer implements MapBuffer {
       start,
       partition === BY_KEY ? options.partitionOf(locateKey(arena, start, this.key)) : partition,
     );
+    if (this.storedOrder) this.storeSortKey(this.storedOrder, start);
     this.isFull = this.usedBytes >= options.limitBytes;
     return size;
   }
@@ -62,15 +74,32 @@ export class RecordBuffer implements MapBuffer {
   drain(): (partition: number) => SortedCursor {
     const { arena, index } = this;
     const { partitions, ordering } = this.options;
-    const starts = index.sort(partitions, ordering, arena.bytes, (start, into) =>
-      locateKey(arena, start, into),
-    );
     const recordBytes = Math.ceil(arena.length / Math.max(1, index.count));
+    const starts = index.sort(partitions, ordering, {
+      arena: arena.bytes,
+      itemBytes: this.storedOrder ? recordBytes : USUAL_KEY_BYTES,
+      locateKey: (start, into) => locateKey(arena, start, into),
+      locateSortKey: this.storedOrder && ((start, into) => locateSortKey(arena, start, into)),
+    });
     arena.length = index.count = 0;
     this.isFull = false;
     return (partition) =>
       new BufferedRecords(arena, index.items.subarray(starts[partition], starts[partition + 1]), recordBytes);
   }
+
+  private storeSortKey(order: SortKeyOrder, recordStart: number): void {
+    const { arena } = this;
+    const lengthAt = arena.advance(4);
+    order.writeSortKey(locateKey(arena, recordStart, this.key), arena);
+    arena.view.setInt32(lengthAt, arena.length - lengthAt - 4, true);
+  }
+}
+
+function locateSortKey(arena: DataOutput, start: number, into: DataInput): DataInput {
+  const recordLength = into.point(arena, start, arena.bytes.length).readVInt() + into.readVInt();
+  into.position += recordLength + 4;
+  into.end = into.position + arena.view.getInt32(into.position - 4, true);
+  return into;
 }
 
 function locateKey(arena: DataOutput, start: number, key: DataInput): DataInput {

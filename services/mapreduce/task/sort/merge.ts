@@ -14,6 +14,9 @@ export interface MergeOptions {
   readonly newFile: () => IFileWriter;
 }
 
+/** Of each source's sort key. */
+const CACHED_BYTES = 12;
+
 const isOnDisk = (run: Run): run is FileRange => !Buffer.isBuffer(run);
 
 /** Equal keys keep the order of their runs; those of `last` come after all others. */
@@ -52,6 +55,7 @@ class Source {
   sortKey = new DataInput();
   firstWord = 0;
   secondWord = 0;
+  thirdWord = 0;
 
   constructor(
     readonly cursor: SortedCursor,
@@ -65,6 +69,7 @@ class Source {
       this.sortKey = this.sortKeys.of(this.cursor.key);
       this.firstWord = wordAt(this.sortKey, 0);
       this.secondWord = wordAt(this.sortKey, 4);
+      this.thirdWord = wordAt(this.sortKey, 8);
     }
     return true;
   }
@@ -119,8 +124,9 @@ class Merge implements SortedCursor {
   private precedes(a: Source, b: Source): boolean {
     if (a.firstWord !== b.firstWord) return a.firstWord < b.firstWord;
     if (a.secondWord !== b.secondWord) return a.secondWord < b.secondWord;
+    if (a.thirdWord !== b.thirdWord) return a.thirdWord < b.thirdWord;
     const order = this.ordering.sortKeys
-      ? compareBytes(a.sortKey, b.sortKey)
+      ? compareBytes(a.sortKey, b.sortKey, CACHED_BYTES)
       : this.ordering.compare(a.cursor.key, b.cursor.key);
     return order === 0 ? a.rank < b.rank : order < 0;
   }

@@ -6,40 +6,50 @@ import { WordSorter } from './word-sorter.ts';
 /** An item and its word, and as much again while they are sorted. */
 export const INDEX_BYTES_PER_ITEM = 16;
 
-const USUAL_KEY_BYTES = 32;
+const MAX_LENGTH = 2 ** 31 - 1;
+const FIRST_ITEMS = 16 * 1024;
 
 /** Points `into` at an item's key. */
-export type LocateKey = (item: number, into: DataInput) => DataInput;
+type Locate = (item: number, into: DataInput) => DataInput;
+
+/** Where a buffer keeps its keys. Items are places in `arena`. */
+export interface KeyStore {
+  readonly arena: Uint8Array;
+  /** About how far past an item its key ends. */
+  readonly itemBytes: number;
+  readonly locateKey: Locate;
+  /** Given if the sort keys are kept too. */
+  readonly locateSortKey?: Locate;
+}
 
 /** The places of a buffer's keys, which are sorted instead of the keys themselves. */
 export class SortIndex {
-  readonly items: Int32Array;
+  items = new Int32Array(FIRST_ITEMS);
   count = 0;
-  private readonly words: Int32Array;
+  private words = new Int32Array(FIRST_ITEMS);
+  private sorter = new WordSorter(this.words, this.items);
 
-  constructor(capacity: number) {
-    this.items = new Int32Array(capacity);
-    this.words = new Int32Array(capacity);
-  }
+  constructor(private readonly capacity: number) {}
 
   add(item: number, partition: number): void {
+    if (this.count === this.items.length) this.grow();
     this.items[this.count] = item;
     this.words[this.count++] = partition;
   }
 
   /** Sorts by partition and then by key, stably. Partition `p` runs from `result[p]` to `result[p + 1]`. */
-  sort(partitions: number, ordering: Ordering, arena: Uint8Array, locate: LocateKey): Int32Array {
-    const { items } = this;
+  sort(partitions: number, ordering: Ordering, store: KeyStore): Int32Array {
+    const { items, sorter } = this;
+    const { locateKey: locate } = store;
     const words = this.words.subarray(0, this.count);
-    const sorter = new WordSorter(words, items);
     const starts = new Int32Array(partitions + 1);
     for (let i = 0; i < words.length; i++) starts[words[i] + 1]++;
     for (let partition = 0; partition < partitions; partition++) starts[partition + 1] += starts[partition];
     sorter.sort(0, words.length);
 
-    const prefetcher = new Prefetcher(arena, items.subarray(0, this.count), USUAL_KEY_BYTES);
+    const prefetcher = new Prefetcher(store.arena, items.subarray(0, this.count), store.itemBytes);
     const radix =
-      ordering.sortKeys && new KeySorter(words, items, sorter, prefetcher, locate, ordering.sortKeys);
+      ordering.sortKeys && new KeySorter(words, items, sorter, prefetcher, store, ordering.sortKeys);
     const first = new DataInput();
     const second = new DataInput();
     for (let partition = 0; partition < partitions; partition++) {
@@ -51,6 +61,13 @@ export class SortIndex {
           .sort((a, b) => ordering.compare(locate(a, first), locate(b, second)) || a - b);
     }
     return starts;
+  }
+
+  private grow(): void {
+    const { items, words } = this;
+    (this.items = new Int32Array(this.capacity)).set(items);
+    (this.words = new Int32Array(this.capacity)).set(words);
+    this.sorter = new WordSorter(this.words, this.items);
   }
 }
 
@@ -69,7 +86,7 @@ class KeySorter {
     private readonly items: Int32Array,
     private readonly sorter: WordSorter,
     private readonly prefetcher: Prefetcher,
-    private readonly locate: LocateKey,
+    private readonly store: KeyStore,
     order: SortKeyOrder,
   ) {
     this.sortKeys = new SortKeys(order);
@@ -107,7 +124,8 @@ class KeySorter {
       this.sorter.sort(from, to);
       if (!hasEnded || shortest < longest) ranges.push(from, to, depth);
     } else if (!hasEnded) {
-      ranges.push(from, to, Math.max(depth, this.commonPrefix(from, to, depth) - 4));
+      const shared = this.commonPrefix(from, to, depth);
+      if (shared < longest) ranges.push(from, to, Math.max(depth, shared - 4));
     } else if (shortest < longest) {
       // They differ only in trailing zeros, which the padding hid.
       for (let i = from; i < to; i++) words[i] = this.sortKeyAt(i).remaining;
@@ -119,19 +137,22 @@ class KeySorter {
   private loadWords(from: number, to: number, depth: number): boolean {
     const { words } = this;
     let areDifferent = false;
-    this.shortest = this.longest = this.sortKeyAt(from).remaining;
+    let shortest = MAX_LENGTH;
+    let longest = 0;
     for (let i = from; i < to; i++) {
       const sortKey = this.sortKeyAt(i);
       words[i] = wordAt(sortKey, depth);
       if (words[i] !== words[from]) areDifferent = true;
-      this.shortest = Math.min(this.shortest, sortKey.remaining);
-      this.longest = Math.max(this.longest, sortKey.remaining);
+      shortest = Math.min(shortest, sortKey.remaining);
+      longest = Math.max(longest, sortKey.remaining);
     }
+    this.shortest = shortest;
+    this.longest = longest;
     return areDifferent;
   }
 
   private commonPrefix(from: number, to: number, known: number): number {
-    const first = this.firstSortKeys.of(this.locate(this.items[from], this.firstKey));
+    const first = this.sortKeyOf(this.items[from], this.firstKey, this.firstSortKeys);
     for (let i = from + 1; i < to && first.remaining > known + 4; i++) {
       first.end = first.position + sharedLength(first, this.sortKeyAt(i), known);
     }
@@ -140,6 +161,11 @@ class KeySorter {
 
   private sortKeyAt(index: number): DataInput {
     this.prefetcher.reach(index);
-    return this.sortKeys.of(this.locate(this.items[index], this.key));
+    return this.sortKeyOf(this.items[index], this.key, this.sortKeys);
+  }
+
+  private sortKeyOf(item: number, into: DataInput, sortKeys: SortKeys): DataInput {
+    const { locateKey, locateSortKey } = this.store;
+    return locateSortKey ? locateSortKey(item, into) : sortKeys.of(locateKey(item, into));
   }
 }
