@@ -48,6 +48,12 @@ await Promise.all([
     sourcemap: true,
     sourcesContent: false,
   }),
+  build({
+    ...shared,
+    entryPoints: ['services/cli/mapreduce/job-client.ts'],
+    outfile: 'dist/job-client.js',
+    plugins: [requireExternals],
+  }),
   // Task processes and the ApplicationMaster are one file, so that they can travel to any YARN cluster.
   build({
     ...shared,

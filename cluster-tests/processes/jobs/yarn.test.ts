@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { succeed, useCluster } from '../../support/cluster.ts';
+import { scratchDirectory, succeed, useCluster } from '../../support/cluster.ts';
 import { applicationCaches, jobContract } from './contract.ts';
 import { counter, jobIdIn, workspace } from './harness.ts';
 
@@ -54,6 +56,16 @@ test('a task that can never fit fails the job at once, and a misspelt key gets a
   expect(stderr).toContain('can never fit');
   expect(stderr).toContain('Did you mean "mapreduce.job.reduces"?');
   await tidy(space, []);
+});
+
+test('with -fs local, the master finds what the client has staged in its home directory', async () => {
+  const home = scratchDirectory();
+  const space = await workspace({ ...cluster, env: { ...cluster.env, HOME: join(home, 'me') } });
+  writeFileSync(join(home, 'in'), 'word word\n');
+  const { code, stderr } = await space.start(['example', 'wordcount', '-fs', 'local', 'in', 'out'], home)
+    .ended;
+  expect(code, stderr).toBe(0);
+  expect(readFileSync(join(home, 'out/part-r-00000'), 'utf8')).toBe('word\t2\n');
 });
 
 test('a job and the history ride out kill -9 of the ResourceManager', async () => {

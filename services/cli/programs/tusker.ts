@@ -1,8 +1,7 @@
-import type { Configuration } from '../../common/config/configuration.ts';
-import type { Command } from '../command.ts';
+import { runCommandLine } from '../command-line.ts';
 import { program } from '../dispatch.ts';
 
-const dispatch = program('tusker', {
+const tusker = program('tusker', {
   cluster: {
     summary: 'Start, inspect, stop or erase a cluster',
     load: () => import('../cluster/cluster.ts'),
@@ -32,21 +31,4 @@ const dispatch = program('tusker', {
   version: { summary: 'Print the version', load: () => import('../version.ts') },
 });
 
-/** Hints about misspelt keys come last, after the lines that scripts parse. */
-export const command: Command = async (args, context) => {
-  let used: Configuration | undefined;
-  const configuration = async (): Promise<Configuration> => (used = await context.configuration());
-  try {
-    // A copy would touch `stdin`, which is opened only for the commands that read it.
-    return await dispatch(args, Object.setPrototypeOf({ configuration }, context) as typeof context);
-  } finally {
-    if (used) {
-      const { misspeltKeys } = await import('../misspelt-keys.ts');
-      const defined = [...args.join('\0').matchAll(/\0-D\0?([^=\0]+)=/g)].map(
-        ([, key]) => [key, ''] as const,
-      );
-      for (const hint of misspeltKeys(used.with(Object.fromEntries(defined))))
-        context.stderr.write(`${hint}\n`);
-    }
-  }
-};
+await runCommandLine(tusker);

@@ -6,8 +6,8 @@ import type { Job } from '../api/job.ts';
 import { cacheArchives, cacheFiles, jobId, jobName } from '../api/settings.ts';
 import { policyOf } from '../coordinator/settings.ts';
 import { BUNDLE_NAME, type JobDescription, type JobFile } from '../hosts/job-description.ts';
-import { maxTasks, queueName, taskMemoryMb } from '../hosts/settings.ts';
-import { removeStaging, stagingArea } from '../hosts/staging.ts';
+import { maxTasks, queueName, stagingRoot, taskMemoryMb } from '../hosts/settings.ts';
+import { removeStaging, stagingArea, stagingRootOf } from '../hosts/staging.ts';
 import { planJob } from '../task/plan-job.ts';
 import type { Framework } from './framework.ts';
 import { describeFile, findCacheFiles, findFiles, upload } from './job-files.ts';
@@ -74,6 +74,8 @@ export async function submitJob(
     const name = conf.get(jobName) ?? (exportName === 'default' ? program.name : exportName);
     conf.set(jobId, id).set(jobName, name).set('mapreduce.job.user.name', user);
     conf.set(cacheFiles, cacheList(files, 'FILE')).set(cacheArchives, cacheList(files, 'ARCHIVE'));
+    // The master must look where this client does, whatever its own home directory.
+    conf.set(stagingRoot, await stagingRootOf(fileSystems));
     const description: JobDescription = {
       ...{ id, name, user, splits, reduces, files, stagingDirectory },
       queue: conf.get(queueName),

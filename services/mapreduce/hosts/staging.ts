@@ -2,11 +2,15 @@ import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { childPath, parentPath } from '../../common/fs/path.ts';
 import { stagingRoot } from './settings.ts';
 
+/** The URI of the directory in which each user has a directory. */
+export async function stagingRootOf(fileSystems: FileSystems): Promise<string> {
+  const { fs } = await fileSystems.resolve('/');
+  return fileSystems.qualify(fileSystems.context.conf.get(stagingRoot) ?? parentPath(fs.homeDirectory));
+}
+
 /** The URI of a user's `.staging` directory. */
 export async function stagingArea(fileSystems: FileSystems, user: string): Promise<string> {
-  const { fs } = await fileSystems.resolve('/');
-  const root = fileSystems.context.conf.get(stagingRoot) ?? parentPath(fs.homeDirectory);
-  return fileSystems.qualify(childPath(root, `${user}/.staging`));
+  return childPath(await stagingRootOf(fileSystems), `${user}/.staging`);
 }
 
 /** Removes a job's own directory there, if it has one. */
