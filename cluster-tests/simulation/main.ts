@@ -1,17 +1,26 @@
 import { createHash } from 'node:crypto';
 import { parseArgs } from 'node:util';
-import { FAULT_NAMES, playSeed } from './seeds.ts';
+import { FAULT_NAMES, planOf, playSeed } from './seeds.ts';
 
-const USAGE = 'Usage: npm run simulate -- FROM[-TO] [--trace] [--bail] [--json] [--without SAFEGUARD]';
+const USAGE =
+  'Usage: npm run simulate -- FROM[-TO] [--only hdfs|jobs] [--trace] [--bail] [--cover] [--json] [--without SAFEGUARD]';
 const PROGRESS_EVERY = 500;
+const COVER_SEEDS = 3000;
 
 const flag = { type: 'boolean' };
 const { values: options, positionals } = parseArgs({
-  options: { trace: flag, bail: flag, json: flag, without: { type: 'string' } },
+  options: {
+    trace: flag,
+    bail: flag,
+    cover: flag,
+    json: flag,
+    only: { type: 'string' },
+    without: { type: 'string' },
+  },
   allowPositionals: true,
 });
 const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(positionals.join(' ')) ?? [];
-if (!first || Number(last) < Number(first)) {
+if (!first || ![undefined, 'hdfs', 'jobs'].includes(options.only) || Number(last) < Number(first)) {
   console.error(USAGE);
   process.exit(2);
 }
@@ -33,7 +42,16 @@ function summary() {
   return `${played} seeds, ${Object.keys(report.failures).length} failed, ${cost} ms of CPU a seed`;
 }
 
-for (let seed = Number(first); seed <= Number(last); seed++) {
+/** With `--cover`, the range is followed by later seeds that aim at the faults which it did not reach. */
+function* seeds() {
+  for (let seed = Number(first); seed <= Number(last) + (options.cover ? COVER_SEEDS : 0); seed++) {
+    const { scenario, faults } = planOf(seed);
+    const isWanted = seed <= Number(last) || faults.some(({ name }) => report.reached[name] === 0);
+    if (isWanted && scenario === (options.only ?? scenario)) yield seed;
+  }
+}
+
+for (const seed of seeds()) {
   const { world, problem } = await playSeed(seed);
   if (options.trace) say(world.trace.map(format).join('\n'));
   if (options.json)

@@ -1,16 +1,38 @@
 import { readFile } from 'node:fs/promises';
+import { withFakeGlobals } from './substitutes.js';
 
-/** Lines of the product that the simulation must miss when they are gone: a file, a pattern and its replacement. */
+/** Code of the product that the simulation must miss when it is gone, and what the checkers then say. */
 export const SAFEGUARDS = {
-  'edit-log-sync': ['hdfs/namenode/storage/edit-log.ts', /file\.sync\(\)/g, 'undefined'],
-  'replica-sync': ['hdfs/datanode/storage/replica-files.ts', /data\.sync\(\)/g, 'undefined'],
-  'stamp-check': [
-    'hdfs/namenode/blocks/block-reports.ts',
-    /generationStamp === blocks\.stamp\[block\]/g,
-    'true',
-  ],
-  'checksum-check': ['hdfs/client/block-reader.ts', /damage !== undefined/g, 'false'],
-  'retry-cache': ['hdfs/namenode/namespace/namespace.ts', /rpcClientId !== undefined/g, 'false'],
+  'edit-log-sync': {
+    edit: ['hdfs/namenode/storage/edit-log.ts', /file\.sync\(\)/g, 'undefined'],
+    scenario: 'hdfs',
+    symptom: /^(Namespace|Acknowledged bytes|Convergence):|is damaged at offset/,
+  },
+  'replica-sync': {
+    edit: ['hdfs/datanode/storage/replica-files.ts', /data\.sync\(\)/g, 'undefined'],
+    scenario: 'hdfs',
+    symptom: /^(Acknowledged bytes|Convergence):/,
+  },
+  'stamp-check': {
+    edit: ['hdfs/namenode/blocks/block-reports.ts', /generationStamp === blocks\.stamp\[block\]/g, 'true'],
+    scenario: 'hdfs',
+    symptom: /^(Acknowledged bytes|Convergence):/,
+  },
+  'checksum-check': {
+    edit: ['hdfs/client/block-reader.ts', /damage !== undefined/g, 'false'],
+    scenario: 'hdfs',
+    symptom: /^Acknowledged bytes:/,
+  },
+  'retry-cache': {
+    edit: ['hdfs/namenode/namespace/namespace.ts', /rpcClientId !== undefined/g, 'false'],
+    scenario: 'hdfs',
+    symptom: /^(Namespace|Availability):/,
+  },
+  'commit-fence': {
+    edit: ['mapreduce/task/committer.ts', /createParent: false/g, 'createParent: true'],
+    scenario: 'jobs',
+    symptom: /^(Job output|Final state|Leftovers|One commit):/,
+  },
 };
 
 /** An esbuild plugin that leaves one safeguard out of the bundle. */
@@ -18,7 +40,7 @@ export function without(name) {
   if (!Object.hasOwn(SAFEGUARDS, name)) {
     throw new Error(`No safeguard is named ${name}. There are: ${Object.keys(SAFEGUARDS).join(', ')}`);
   }
-  const [file, pattern, replacement] = SAFEGUARDS[name];
+  const [file, pattern, replacement] = SAFEGUARDS[name].edit;
   return {
     name: 'without-safeguard',
     setup(bundler) {
@@ -26,7 +48,7 @@ export function without(name) {
         const source = await readFile(path, 'utf8');
         const contents = source.replace(pattern, replacement);
         if (contents === source) throw new Error(`${file} no longer holds ${pattern}`);
-        return { contents, loader: 'ts' };
+        return { contents: withFakeGlobals(path, contents), loader: 'ts' };
       });
     },
   };

@@ -62,15 +62,18 @@ class Scene {
   }
 }
 
+/** Faults are taken in turn, so that a short run of seeds meets them all. */
+export function hdfsFaultsAt(turn) {
+  return [UPSETS[turn % UPSETS.length], ...(turn % 2 === 0 ? [DAMAGE[(turn / 2) % DAMAGE.length]] : [])];
+}
+
 /** Clients work while faults strike; then the cluster must heal, with every promise kept. */
-export async function simulateHdfs(world, turn) {
+export async function simulateHdfs(world, [upset, damage]) {
   const scene = new Scene(world);
   await scene.hdfs.start();
-  // The first fault is taken in turn, so that a short run of seeds meets them all.
   const others = Array.from({ length: world.pick([0, 1, 2, 3]) }, () => world.pick(UPSETS));
-  await scene.underLoad([UPSETS[turn % UPSETS.length], ...others]);
-  if (turn % 2 === 1) return;
-  const damage = DAMAGE[(turn / 2) % DAMAGE.length];
+  await scene.underLoad([upset, ...others]);
+  if (!damage) return;
   if (damage.isUnderLoad) await scene.underLoad([damage]);
   else await scene.check(await inject(scene, [damage]));
 }

@@ -21,7 +21,7 @@ export class Process {
     /** Resolves to the exit code. */
     this.ended = new Promise((resolve) => (this.#announceEnd = resolve));
     const write = (text, cause) =>
-      this.isAlive && world.note(this.name, cause ? `${text}: ${messageOf(cause)}` : text);
+      this.isAlive && world.note(this.name, cause ? `${text}: ${messageOf(cause)}` : text, this);
     this.log = { debug: write, info: write, warn: write, error: write };
     this.clock = {
       now: () => world.timeline.now,

@@ -55,16 +55,16 @@ export class World {
     return new Promise((resolve) => this.timeline.schedule(delayMs, resolve));
   }
 
-  note(source, text) {
+  note(source, text, process) {
     this.trace.push({ at: this.timeline.now, source, text });
-    for (const listener of this.listeners) listener(text);
+    for (const listener of this.listeners) listener(text, source, process);
   }
 
   /**
    * Puts a watcher among `watchers` until the moment when `isTime` holds, and then acts at once. False if the
-   * moment does not come in time.
+   * moment does not come in time, or `tooLate` resolves first.
    */
-  when(watchers, isTime, act, limitMs = 3000) {
+  when(watchers, isTime, act, limitMs = 3000, tooLate) {
     return new Promise((resolve) => {
       const finish = (hasCome) => {
         watchers.delete(watcher);
@@ -77,6 +77,7 @@ export class World {
         act(...event);
       };
       const timer = this.timeline.schedule(limitMs, () => finish(false));
+      void tooLate?.then(() => finish(false));
       watchers.add(watcher);
     });
   }

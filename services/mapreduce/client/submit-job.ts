@@ -8,6 +8,7 @@ import { policyOf } from '../coordinator/settings.ts';
 import { BUNDLE_NAME, type JobDescription, type JobFile } from '../hosts/job-description.ts';
 import { maxTasks, queueName, stagingRoot, taskMemoryMb } from '../hosts/settings.ts';
 import { removeStaging, stagingArea, stagingRootOf } from '../hosts/staging.ts';
+import { abortJob, setupJob } from '../task/committer.ts';
 import { planJob } from '../task/plan-job.ts';
 import type { Framework } from './framework.ts';
 import { describeFile, findCacheFiles, findFiles, upload } from './job-files.ts';
@@ -36,7 +37,7 @@ function cacheList(files: readonly JobFile[], type: JobFile['type']): string {
     .join(',');
 }
 
-/** Checks the job, computes its splits, ships its files, and hands it to the framework. */
+/** Checks the job, computes its splits, ships its files, claims its output, and hands it to the framework. */
 export async function submitJob(
   job: Job,
   given: Configuration,
@@ -61,6 +62,7 @@ export async function submitJob(
 
   const framework = await submitter.framework();
   const id = await framework.newJobId();
+  conf.set(jobId, id);
   const toUpload = framework.readsClientFiles ? [] : found.filter(({ fs }) => fs.uri === 'file://');
   const stagingDirectory =
     toUpload.length > 0 ? childPath(await stagingArea(fileSystems, user), id) : undefined;
@@ -72,7 +74,7 @@ export async function submitJob(
   try {
     const files = await Promise.all(shipping);
     const name = conf.get(jobName) ?? (exportName === 'default' ? program.name : exportName);
-    conf.set(jobId, id).set(jobName, name).set('mapreduce.job.user.name', user);
+    conf.set(jobName, name).set('mapreduce.job.user.name', user);
     conf.set(cacheFiles, cacheList(files, 'FILE')).set(cacheArchives, cacheList(files, 'ARCHIVE'));
     // The master must look where this client does, whatever its own home directory.
     conf.set(stagingRoot, await stagingRootOf(fileSystems));
@@ -84,11 +86,13 @@ export async function submitJob(
       conf: conf.entries(),
       shuffleKey: platform.random.bytes(20).toString('hex'),
     };
+    // Here, since a master that woke after its job had ended would make the directories again.
+    await setupJob({ conf, fileSystems });
     await framework.submit(description);
     return description;
   } catch (error) {
     await Promise.allSettled(shipping);
-    await Promise.allSettled([removeStaging(stagingDirectory, fileSystems)]);
+    await Promise.allSettled([removeStaging(stagingDirectory, fileSystems), abortJob({ conf, fileSystems })]);
     throw error;
   }
 }

@@ -76,7 +76,12 @@ async function settle(report: ApplicationReport, journal: JobJournal, base: File
 export async function finalRecord(report: ApplicationReport, fileSystems: FileSystems): Promise<JobRecord> {
   const journal = await JobJournal.open(fileSystems, report.user, jobOf(report.id));
   const archived = await journal.history();
-  if (archived && report.state === 'FINISHED') return archived;
-  if (report.user === fileSystems.context.user) await settle(report, journal, fileSystems);
+  const isOwner = report.user === fileSystems.context.user;
+  if (archived && report.state === 'FINISHED') {
+    // The master may have died just before its last step.
+    if (isOwner) await Promise.allSettled([journal.removeStaging()]);
+    return archived;
+  }
+  if (isOwner) await settle(report, journal, fileSystems);
   return (await journal.history()) ?? outlineOf(report);
 }

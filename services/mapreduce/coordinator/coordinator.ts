@@ -66,7 +66,7 @@ export class Coordinator {
   demand(): Demand {
     const groups = this.openGroups();
     const slots = groups.reduce((sum, group) => sum + group.waiting.size + group.stragglers.length, 0);
-    return { slots, hosts: this.maps.waiting.countByHost(), avoid: this.uselessHosts(groups) };
+    return { slots, hosts: this.maps.waiting.countByHost, avoid: this.uselessHosts(groups) };
   }
 
   /** Starts an attempt in the slot, if one should run there. Maps always come first. */

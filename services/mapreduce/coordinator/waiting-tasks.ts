@@ -16,6 +16,8 @@ export class WaitingTasks {
   private readonly retries = new Set<Task>();
   private readonly fresh = new Line();
   private readonly freshByHost = new Map<string, Line>();
+  /** How many first attempts would find their input on each host. */
+  readonly countByHost = new Map<string, number>();
 
   constructor(tasks: readonly Task[]) {
     for (const task of tasks) {
@@ -24,6 +26,7 @@ export class WaitingTasks {
         this.freshByHost.set(host, (this.freshByHost.get(host) ?? new Line()).add(task));
       }
     }
+    for (const [host, local] of this.freshByHost) this.countByHost.set(host, local.size);
   }
 
   get size(): number {
@@ -42,11 +45,6 @@ export class WaitingTasks {
     this.retries.add(task);
   }
 
-  /** How many first attempts would find their input on each host. */
-  countByHost(): Map<string, number> {
-    return new Map([...this.freshByHost].map(([host, tasks]) => [host, tasks.size]));
-  }
-
   take(host: string, mayRetry: (task: Task) => boolean): Task | undefined {
     for (const task of this.retries) {
       if (!mayRetry(task)) continue;
@@ -58,7 +56,9 @@ export class WaitingTasks {
     this.fresh.delete(task);
     for (const holder of task.split?.hosts ?? []) {
       const local = this.freshByHost.get(holder);
-      if (local?.delete(task) && local.size === 0) this.freshByHost.delete(holder);
+      if (!local?.delete(task)) continue;
+      if (local.size > 0) this.countByHost.set(holder, local.size);
+      else for (const index of [this.freshByHost, this.countByHost]) index.delete(holder);
     }
     return task;
   }

@@ -8,8 +8,8 @@ import type { JobContext, TaskContext } from '../api/context.ts';
 import { jobId, outputDirectory } from '../api/settings.ts';
 
 // An attempt writes in OUT/_temporary/JOB/_temporary/ATTEMPT, and commits by renaming that directory to
-// OUT/_temporary/JOB/TASK. Only job setup creates parents, so once OUT/_temporary has gone, a stale
-// attempt can neither write nor commit.
+// OUT/_temporary/JOB/TASK. Only the client's setup creates parents, so once OUT/_temporary has gone, a
+// stale attempt or master can neither write nor commit.
 
 const TEMPORARY = '_temporary';
 const SUCCESS = '_SUCCESS';
@@ -56,7 +56,7 @@ export async function checkOutputIsNew(context: JobContext): Promise<void> {
   if (layout && (await layout.fs.status(layout.output))) throw refuseOutput(layout);
 }
 
-/** Claims the output directory. It may be repeated, until `commitJob` has first been called. */
+/** Claims the output directory, before any master or task of the job exists. */
 export async function setupJob(context: JobContext): Promise<void> {
   const layout = await layoutOf(context);
   if (!layout) return;
@@ -85,11 +85,17 @@ export async function commitJob(context: JobContext): Promise<void> {
 async function gatherTaskFiles(fs: FileSystem, staging: string): Promise<string> {
   const tasks = (await fs.list(staging)).filter(({ path }) => baseName(path).startsWith('task_'));
   const gathered = childPath(staging, 'output');
-  await writeWhole(fs, childPath(gathered, SUCCESS), '', { overwrite: true });
+  async function makeParents(path: string): Promise<void> {
+    if (parentPath(path) === gathered) return;
+    await makeParents(parentPath(path));
+    await fs.mkdirs(parentPath(path), undefined, { createParent: false });
+  }
+  await fs.mkdirs(gathered, undefined, { createParent: false });
+  await writeWhole(fs, childPath(gathered, SUCCESS), '', { overwrite: true, createParent: false });
   await inBatches(tasks, async (task) => {
     for (const { path } of await fs.list(task.path)) {
       const target = childPath(gathered, baseName(path).replaceAll(SLASH, '/'));
-      if (parentPath(target) !== gathered) await fs.mkdirs(parentPath(target));
+      await makeParents(target);
       await fs.rename(path, target);
     }
   });

@@ -52,6 +52,8 @@ export class Cluster {
   readonly active = new Set<Application>();
   /** The running ones, by id. */
   readonly nodes = new Map<string, ClusterNode>();
+  /** Those that have a master to start or a container to stop, and have yet to be woken for it. */
+  readonly nodesToWake = new Set<ClusterNode>();
   /** Milliseconds that the daemon has been awake, so that its own pause expires nobody. */
   uptime = 0;
   private readonly retired = new Set<Application>();
@@ -157,7 +159,8 @@ export class Cluster {
   /** A container that runs keeps its room until its node says that it has gone. */
   stop(container: PlacedContainer, verdict: ContainerExit): void {
     container.verdict ??= verdict;
-    if (!container.isLaunched) this.containerEnded(container, verdict);
+    if (container.isLaunched) this.nodesToWake.add(container.node);
+    else this.containerEnded(container, verdict);
   }
 
   containerEnded(container: PlacedContainer, exit: ContainerExit): void {
@@ -195,6 +198,7 @@ export class Cluster {
           nodeId: grant.nodeId,
           httpAddress: container.node.identity.httpAddress,
         };
+        this.nodesToWake.add(container.node);
         record.launchTime ??= wallTime();
         application.deadline = this.uptime + conf.get(launchExpiry);
         store.update(record);

@@ -35,7 +35,8 @@ export class NodeTracker {
     private readonly tokens: TokenIssuer,
   ) {}
 
-  hear(heartbeat: Heartbeat, connection?: AbortSignal): void {
+  /** False if it changed nothing but the node's deadline, as most do. */
+  hear(heartbeat: Heartbeat, connection?: AbortSignal): boolean {
     const { cluster } = this;
     const known = cluster.nodes.get(heartbeat.node.id);
     const node = known?.identity.runId === heartbeat.node.runId ? known : this.join(heartbeat.node);
@@ -43,12 +44,16 @@ export class NodeTracker {
     node.lastHeartbeat = heartbeat;
     node.connection = connection;
     node.lastHeardAt = cluster.options.wallTime();
+    let hasNews = node !== known;
     for (const reported of heartbeat.containers) {
       const container = node.containers.get(reported.grant.id) ?? this.adopt(reported);
-      if (container) container.isLaunched = true;
-      if (container && reported.exit) cluster.containerEnded(container, reported.exit);
+      if (!container) continue;
+      hasNews ||= !container.isLaunched || reported.exit !== undefined;
+      container.isLaunched = true;
+      if (reported.exit) cluster.containerEnded(container, reported.exit);
     }
     if (node !== known) this.retryMastersMissingFrom(node);
+    return hasNews;
   }
 
   /** A node sends a new heartbeat as soon as it has news, and no longer listens for the answer to the last. */

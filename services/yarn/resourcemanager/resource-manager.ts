@@ -11,6 +11,7 @@ import {
   resourceTrackerAddress,
   schedulerAddress,
 } from '../settings.ts';
+import type { ClusterNode } from './application.ts';
 import { clientService, HOLD_MS } from './client-service.ts';
 import { Cluster } from './cluster.ts';
 import { MasterService } from './master-service.ts';
@@ -42,8 +43,12 @@ export async function startResourceManager(
   const reports = new Reports(cluster, tracker, formatAddress(conf.get(resourceManagerWebAddress)));
 
   const changed = new Wakeup(clock);
+  // One for each node, so that a change costs nothing for the nodes that it does not concern.
+  const nodeWakeups = new WeakMap<ClusterNode, Wakeup>();
   const settle = (): void => {
     cluster.schedule();
+    for (const node of cluster.nodesToWake) nodeWakeups.get(node)?.notify();
+    cluster.nodesToWake.clear();
     changed.notify();
   };
   const settled = <T>(change: () => T): T => {
@@ -80,10 +85,14 @@ export async function startResourceManager(
 
   const forNodes = new RpcServer(context).serve(ResourceTrackerProtocol, {
     async heartbeat(heartbeat, { signal }) {
-      settled(() => tracker.hear(heartbeat, signal));
+      if (tracker.hear(heartbeat, signal)) settle();
+      const node = cluster.nodes.get(heartbeat.node.id)!;
+      nodeWakeups.get(node)?.notify();
+      const wakeup = new Wakeup(clock);
+      nodeWakeups.set(node, wakeup);
       const isDue = (): boolean =>
         heartbeat.isUrgent || !tracker.isLatest(heartbeat) || hasOrders(tracker.ordersFor(heartbeat));
-      await changed.until(isDue, { timeoutMs: HOLD_MS, signal });
+      await wakeup.until(isDue, { timeoutMs: HOLD_MS, signal });
       return tracker.ordersFor(heartbeat);
     },
     leave(identity) {

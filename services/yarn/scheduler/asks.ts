@@ -40,8 +40,9 @@ export function urgentAsks(application: Application): Iterable<PendingAsk> {
 export function countGrant(application: Application, ask: PendingAsk, hostName: string | undefined): void {
   if (hostName !== undefined) {
     const left = (ask.hosts.get(hostName) ?? 0) - 1;
+    // To the back, so that the next search meets an idler host first.
+    ask.hosts.delete(hostName);
     if (left > 0) ask.hosts.set(hostName, left);
-    else ask.hosts.delete(hostName);
   }
   if (--ask.count === 0) dropAsk(application, ask);
 }

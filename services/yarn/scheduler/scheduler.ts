@@ -11,7 +11,7 @@ import type {
   QueuePolicy,
   QueueUser,
 } from './model.ts';
-import { chooseNode, least, wantedName } from './placement.ts';
+import { least, Placement, wantedName } from './placement.ts';
 import {
   describeResource,
   dominantShare,
@@ -50,6 +50,7 @@ export interface ClusterUsage {
  */
 export class Scheduler {
   private readonly nodes = new Map<string, Node>();
+  private readonly placement = new Placement();
   private readonly queues = new Map<string, Queue>();
   private readonly applications = new Map<string, Application>();
   private readonly holders = new Map<Grant, Application>();
@@ -62,6 +63,7 @@ export class Scheduler {
   private usedByMasters = NO_RESOURCE;
   /** Of every node ever seen, since one that is down may come back. */
   private readonly knownCapacities = new Map<string, Resource>();
+  private sizes?: Resource[];
 
   constructor(private readonly policy: SchedulerPolicy) {
     for (const queue of policy.queues)
@@ -75,8 +77,11 @@ export class Scheduler {
 
   addNode(spec: NodeSpec): void {
     if (this.nodes.has(spec.id)) throw new Error(`Node ${spec.id} is already in the scheduler`);
-    this.nodes.set(spec.id, { ...spec, free: spec.capacity, masters: 0, grants: new Set() });
+    const node = { ...spec, free: spec.capacity, masters: 0, grants: new Set<Grant>() };
+    this.nodes.set(spec.id, node);
+    this.placement.add(node);
     this.knownCapacities.set(spec.names.join(), spec.capacity);
+    this.sizes = undefined;
     this.capacity = plus(this.capacity, spec.capacity);
   }
 
@@ -87,6 +92,7 @@ export class Scheduler {
     const lost = [...node.grants];
     for (const grant of lost) this.release(grant);
     this.nodes.delete(id);
+    this.placement.remove(node);
     this.capacity = minus(this.capacity, node.capacity);
     return lost;
   }
@@ -126,14 +132,14 @@ export class Scheduler {
   /** The largest container that can be had. */
   maximumAllocation(): Resource {
     if (this.knownCapacities.size === 0) return this.policy.maximum;
-    return lesser(this.policy.maximum, [...this.knownCapacities.values()].reduce(greater));
+    return lesser(this.policy.maximum, this.knownSizes().reduce(greater));
   }
 
   /** The size that a request would be granted. Throws if no node could ever hold it. */
   admit(wanted: Resource): Resource {
     const resource = this.rounded(wanted);
     const maximum = this.maximumAllocation();
-    const known = [...this.knownCapacities.values()];
+    const known = this.knownSizes();
     if (!fits(resource, maximum) || (known.length > 0 && !known.some((room) => fits(resource, room)))) {
       throw impossibleRequest(
         `Invalid resource request: a container of ${describeResource(resource)} can never fit. ` +
@@ -182,7 +188,7 @@ export class Scheduler {
     for (const queue of this.queues.values()) {
       contenders.set(queue, new Map([...queue.users.values()].map((user) => [user, this.grantsFor(user)])));
     }
-    while (this.hasRoom()) {
+    while (this.placement.hasRoomFor(this.rounded(NO_RESOURCE))) {
       const neediest = least(
         contenders,
         ([queue]) => this.shareOf(queue.used) / (queue.share || Number.EPSILON),
@@ -286,7 +292,7 @@ export class Scheduler {
       levels = application.asks.size;
       for (const ask of urgentAsks(application)) {
         while (ask.count > 0 && !this.limitReached(application, ask)) {
-          const node = chooseNode(this.nodes.values(), ask, application.avoided);
+          const node = this.placement.choose(ask, application.avoided);
           if (!node) break;
           const { resource, priority, requestId, isMaster } = ask;
           const grant = {
@@ -339,21 +345,21 @@ export class Scheduler {
     const node = this.nodes.get(grant.nodeId);
     if (!node) throw new Error(`Node ${grant.nodeId} is not in the scheduler`);
     const change = times(grant.resource, sign);
-    node.free = minus(node.free, change);
+    const masters = node.masters + (grant.isMaster ? sign : 0);
+    this.placement.change(node, { free: minus(node.free, change), masters });
     user.used = plus(user.used, change);
     user.queue.used = plus(user.queue.used, change);
     this.used = plus(this.used, change);
     if (grant.isMaster) {
-      node.masters += sign;
       user.queue.usedByMasters = plus(user.queue.usedByMasters, change);
       this.usedByMasters = plus(this.usedByMasters, change);
     }
     return node;
   }
 
-  private hasRoom(): boolean {
-    const smallest = this.rounded(NO_RESOURCE);
-    return [...this.nodes.values()].some((node) => fits(smallest, node.free));
+  private knownSizes(): Resource[] {
+    const known = this.knownCapacities.values();
+    return (this.sizes ??= [...new Map([...known].map((size) => [describeResource(size), size])).values()]);
   }
 
   private shareOf(used: Resource): number {

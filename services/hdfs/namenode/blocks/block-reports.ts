@@ -72,7 +72,7 @@ export class BlockReports {
     session.hasReported = true;
     this.basis.log.info(`${node.name} has reported ${node.replicaCount} replicas`);
     this.redundancy.reviewAll();
-    this.safeMode.update();
+    this.safeMode.update(node);
   }
 
   private noteAbsent(node: DataNode, block: Block): void {
@@ -110,7 +110,8 @@ export class BlockReports {
     const { blocks } = this.basis.tree;
     const isCurrent = generationStamp === blocks.stamp[block];
     // The last nodes of a pipeline may finalize their replicas after the writer has moved on.
-    if (isCurrent && state === 'BEING_WRITTEN') return;
+    if (isCurrent && state === 'BEING_WRITTEN' && this.redundancy.copyOf(block)?.targets.includes(node))
+      return;
     const known = this.replicas.badReplicaOn(node, block);
     if (known?.fault === 'checksum' && known.stamp === generationStamp) return;
 

@@ -1,5 +1,6 @@
+import { formatAddress } from '../../../common/address.ts';
 import { ioError } from '../../../common/errors.ts';
-import { displayName, type AdminState, type DatanodeId } from '../../protocol/blocks.ts';
+import { displayName, transferAddress, type AdminState, type DatanodeId } from '../../protocol/blocks.ts';
 import {
   unregisteredNode,
   type Registration,
@@ -74,19 +75,41 @@ export class DataNode {
   }
 }
 
+export const addressOf = (id: DatanodeId): string => formatAddress(transferAddress(id));
+
 export const namesOf = (nodes: readonly DataNode[]): string => nodes.map((node) => node.name).join(', ');
 
 /** Every DataNode that has registered since the NameNode started. */
 export class DataNodes {
   /** The live nodes that may be given new replicas. */
-  inService: readonly DataNode[] = [];
-  rackCount = 0;
+  inService: DataNode[] = [];
+  private readonly inServiceByRack = new Map<string, DataNode[]>();
+  private readonly inServiceByName = new Map<string, DataNode[]>();
+  private readonly byAddress = new Map<string, DataNode>();
   private readonly byUuid = new Map<string, DataNode>();
   private readonly byHost = new Map<string, DataNode | undefined>();
   /** Index 0 stands for no node. */
   private readonly byIndex: (DataNode | undefined)[] = [undefined];
 
   constructor(private readonly basis: Basis) {}
+
+  get rackCount(): number {
+    return this.inServiceByRack.size;
+  }
+
+  inRack(rack: string): readonly DataNode[] {
+    return this.inServiceByRack.get(rack) ?? [];
+  }
+
+  named(name: string | undefined): readonly DataNode[] {
+    return this.inServiceByName.get(name ?? '') ?? [];
+  }
+
+  /** The node, live or dead, that last registered with this transfer address. */
+  lastAt(address: string): DataNode | undefined {
+    const node = this.byAddress.get(address);
+    return node && addressOf(node.id) === address ? node : undefined;
+  }
 
   all(): DataNode[] {
     return [...this.byUuid.values()];
@@ -125,7 +148,12 @@ export class DataNodes {
     const token = random.bytes(12).toString('hex');
     const session = { token, orders: new Orders(clock), reportSequence: -1, hasReported: false };
     const known = this.find(registration.id.datanodeUuid);
-    if (known) return Object.assign(known, { registration, session });
+    const node = known ? Object.assign(known, { registration, session }) : this.add(registration, session);
+    this.byAddress.set(addressOf(node.id), node);
+    return node;
+  }
+
+  private add(registration: Registration, session: NodeSession): DataNode {
     const gap = this.byIndex.indexOf(undefined, 1);
     const node = new DataNode(gap > 0 ? gap : this.byIndex.length, registration, session);
     if (node.index > MAX_NODES) throw ioError(`A NameNode takes at most ${MAX_NODES} DataNodes`);
@@ -148,16 +176,27 @@ export class DataNodes {
   /** The node must be dead, and so hold no replica. */
   remove(node: DataNode): void {
     this.byUuid.delete(node.uuid);
+    this.byAddress.delete(addressOf(node.id));
     this.byIndex[node.index] = undefined;
   }
 
   /** To be called when a node's life, rack or admin state has changed. */
   recount(): void {
-    this.inService = this.live().filter((node) => node.isInService);
-    this.rackCount = new Set(this.inService.map((node) => node.rack)).size;
-    this.byHost.clear();
-    for (const node of this.live()) {
-      this.byHost.set(node.id.ipAddr, this.byHost.has(node.id.ipAddr) ? undefined : node);
-    }
+    this.inService = [];
+    for (const index of [this.inServiceByRack, this.inServiceByName, this.byHost]) index.clear();
+    for (const node of this.live()) this.count(node);
   }
+
+  /** Does as much as `recount`, for a node that was not alive before. */
+  count(node: DataNode): void {
+    this.byHost.set(node.id.ipAddr, this.byHost.has(node.id.ipAddr) ? undefined : node);
+    if (!node.isInService) return;
+    this.inService.push(node);
+    append(this.inServiceByRack, node.rack, node);
+    append(this.inServiceByName, node.name, node);
+  }
+}
+
+function append(groups: Map<string, DataNode[]>, key: string, node: DataNode): void {
+  if (!groups.get(key)?.push(node)) groups.set(key, [node]);
 }

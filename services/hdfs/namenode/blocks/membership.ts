@@ -1,8 +1,7 @@
-import { formatAddress } from '../../../common/address.ts';
-import { transferAddress, type DatanodeId } from '../../protocol/blocks.ts';
+import type { DatanodeId } from '../../protocol/blocks.ts';
 import { disallowedNode, type Registration } from '../../protocol/datanode-protocol.ts';
 import type { Basis } from '../basis.ts';
-import type { DataNode, DataNodes } from './data-nodes.ts';
+import { addressOf, type DataNode, type DataNodes } from './data-nodes.ts';
 import type { OpenBlocks } from './open-blocks.ts';
 import type { Redundancy } from './redundancy.ts';
 import type { ReplicaMap } from './replica-map.ts';
@@ -16,8 +15,6 @@ export interface HostLists {
   readonly excluded: ReadonlySet<string>;
   readonly racks: ReadonlyMap<string, string>;
 }
-
-const addressOf = (id: DatanodeId): string => formatAddress(transferAddress(id));
 
 function aliasesOf({ nodeName, hostName, ipAddr, xferPort }: DatanodeId): string[] {
   return [nodeName ?? hostName, hostName, ipAddr].flatMap((host) => [`${host}:${xferPort}`, host]);
@@ -46,18 +43,20 @@ export class Membership {
           'was its data directory copied?',
       );
     }
-    for (const former of this.nodes.all()) {
-      if (former === namesake || addressOf(former.id) !== address) continue;
+    const former = this.nodes.lastAt(address);
+    if (former && former !== namesake) {
       this.bury(former, 'a node with new storage has taken its address');
       this.nodes.remove(former);
     }
 
     const node = this.nodes.open(registration);
+    const wasAlive = node.isAlive;
     this.openBlocks.forgetNode(node);
     Object.assign(node, { isAlive: true, adminState: 'NORMAL', heardAt: this.basis.clock.now(), link });
     node.noteStorages(registration.storages);
     this.applyLists(node);
-    this.nodes.recount();
+    if (wasAlive) this.nodes.recount();
+    else this.nodes.count(node);
     this.basis.log.info(`DataNode ${node.name} has registered from ${address}, in rack ${node.rack}`);
     return node;
   }

@@ -2,14 +2,17 @@
 import { randomInt, shuffled, type Random } from '../../../common/platform/random.ts';
 import type { DataNode, DataNodes } from './data-nodes.ts';
 
+/** So many draws in a row that fail suggest that few nodes will do. */
+const DRAWS = 8;
+
 export interface PlacementRequest {
   readonly count: number;
   readonly bytes: number;
   /** The nodes that hold the block already, or are about to. */
   readonly existing: readonly DataNode[];
   readonly isExcluded: (node: DataNode) => boolean;
-  /** Whether the writer runs on this node. */
-  readonly isLocal?: (node: DataNode) => boolean;
+  /** The nodes on which the writer runs. */
+  readonly local?: readonly DataNode[];
 }
 
 export const spansRacks = (nodes: readonly DataNode[]): boolean =>
@@ -20,27 +23,42 @@ export const spansRacks = (nodes: readonly DataNode[]): boolean =>
  * rest anywhere. Gives fewer nodes than asked for when there are no more.
  */
 export function chooseTargets(nodes: DataNodes, random: Random, request: PlacementRequest): DataNode[] {
-  const { count, bytes, existing, isExcluded, isLocal } = request;
-  const able = nodes.inService.filter(
-    (node) => node.remaining >= bytes && !existing.includes(node) && !isExcluded(node),
-  );
-  let candidates = able.filter((node) => nodes.isFresh(node));
-  if (candidates.length === 0 && existing.length === 0) candidates = able;
-
+  const { count, bytes, existing, isExcluded, local = [] } = request;
   const placed = [...existing];
-  const isPreferred = (node: DataNode): boolean => {
-    if (placed.length === 0) return isLocal?.(node) ?? false;
-    if (!spansRacks(placed)) return node.rack !== placed[0].rack;
-    return placed.length === 2 && node.rack === placed[1].rack;
-  };
-  while (placed.length < existing.length + count && candidates.length > 0) {
-    const preferred = candidates.filter(isPreferred);
-    const pool = preferred.length > 0 ? preferred : candidates;
-    const target = pool[randomInt(random, pool.length)];
-    placed.push(target);
-    candidates = candidates.filter((node) => node !== target);
+  const isAble = (node: DataNode): boolean =>
+    node.isInService && node.remaining >= bytes && !placed.includes(node) && !isExcluded(node);
+
+  function fill(isCandidate: (node: DataNode) => boolean): void {
+    const preferred = (): DataNode | undefined => {
+      if (placed.length === 0) return draw(random, local, isCandidate);
+      if (nodes.rackCount < 2) return undefined;
+      if (!spansRacks(placed))
+        return draw(random, nodes.inService, (node) => node.rack !== placed[0].rack && isCandidate(node));
+      return placed.length === 2 ? draw(random, nodes.inRack(placed[1].rack), isCandidate) : undefined;
+    };
+    while (placed.length < existing.length + count) {
+      const target = preferred() ?? draw(random, nodes.inService, isCandidate);
+      if (!target) return;
+      placed.push(target);
+    }
   }
+  fill((node) => isAble(node) && nodes.isFresh(node));
+  if (placed.length === 0) fill(isAble);
   return placed.slice(existing.length);
+}
+
+/** Any node that matches, each as likely as the others, and mostly without a look at them all. */
+function draw(
+  random: Random,
+  pool: readonly DataNode[],
+  matches: (node: DataNode) => boolean,
+): DataNode | undefined {
+  for (let draws = pool.length > DRAWS ? DRAWS : 0; draws > 0; draws--) {
+    const node = pool[randomInt(random, pool.length)];
+    if (matches(node)) return node;
+  }
+  const matching = pool.filter(matches);
+  return matching[randomInt(random, matching.length)];
 }
 
 /** Never leaves a block on one rack that was on several. Otherwise `hint`, or else the fullest node. */

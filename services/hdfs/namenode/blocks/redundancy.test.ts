@@ -61,6 +61,16 @@ describe('repair', () => {
     expect(nn.holdersOf(block)).toHaveLength(2);
   });
 
+  test('removes an unfinished replica that turns up after its block is complete', () => {
+    const nn = bareNameNode(THREE_NODES);
+    const { block, pipeline } = nn.write('/file');
+    const other = THREE_NODES.nodes.find((name) => !pipeline.includes(name));
+    nn.nodes.get(other).replicas.set(block.blockId, { ...block, state: 'BEING_WRITTEN' });
+    nn.start(other);
+    nn.pass(1);
+    expect(nn.holdersOf(block)).toEqual(pipeline.toSorted());
+  });
+
   test('starts after 630 s with stock timing', () => {
     const nn = bareNameNode({ settings: { 'tusker.timing': 'stock' } });
     nn.stop('n1');

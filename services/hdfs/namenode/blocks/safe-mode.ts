@@ -1,7 +1,7 @@
 import { safeMode } from '../../protocol/errors.ts';
 import type { ReportedReplica } from '../../protocol/datanode-protocol.ts';
 import type { Basis } from '../basis.ts';
-import type { DataNodes } from './data-nodes.ts';
+import type { DataNode, DataNodes } from './data-nodes.ts';
 import type { ReplicaMap } from './replica-map.ts';
 
 /** Skipped when some node's stamps are unknown, so that no replica from a lost history can match a new block. */
@@ -69,13 +69,14 @@ export class SafeMode {
       );
   }
 
-  /** To be called when a node has registered or reported, and as time passes. */
-  update(): void {
+  /** To be called with a node that has registered or reported, and with none as time passes. */
+  update(changed?: DataNode): void {
+    const candidates = changed && !this.isOn ? [changed] : this.nodes.inService;
     if (this.reasons.has('starting') && this.hasWarmedUp()) this.lift('starting');
     if (this.isOn) return;
     if (this.hasFutureBlocks) this.skipStamps();
-    for (const { uuid } of this.nodes.inService) {
-      if (!this.basis.namespace.expectedNodes.has(uuid)) this.expect(uuid, true);
+    for (const { uuid, isInService } of candidates) {
+      if (isInService && !this.basis.namespace.expectedNodes.has(uuid)) this.expect(uuid, true);
     }
   }
 
@@ -111,7 +112,7 @@ export class SafeMode {
     if (this.nodes.inService.length < limits.safeModeMinNodes) return false;
     const hasEnough = this.replicas.locatedCount >= this.completeBlockCount() * limits.safeModeThreshold;
     const isAnyoneExpected = this.basis.namespace.expectedNodes.size > 0;
-    if (this.absentNodes().length === 0 && (isAnyoneExpected || hasEnough)) return true;
+    if (this.hasEveryNodeReported() && (isAnyoneExpected || hasEnough)) return true;
     this.thresholdMetAt = hasEnough ? (this.thresholdMetAt ?? clock.now()) : undefined;
     return (
       this.thresholdMetAt !== undefined && clock.now() - this.thresholdMetAt >= timings.safeModeExtension
@@ -123,10 +124,17 @@ export class SafeMode {
     return blocks.count - openFiles.all().filter((file) => file.lastBlock !== 'complete').length;
   }
 
+  private hasEveryNodeReported(): boolean {
+    for (const uuid of this.basis.namespace.expectedNodes) if (this.isAbsent(uuid)) return false;
+    return true;
+  }
+
   private absentNodes(): string[] {
-    return [...this.basis.namespace.expectedNodes].filter(
-      (uuid) => !this.nodes.find(uuid)?.session.hasReported,
-    );
+    return [...this.basis.namespace.expectedNodes].filter((uuid) => this.isAbsent(uuid));
+  }
+
+  private isAbsent(uuid: string): boolean {
+    return !this.nodes.find(uuid)?.session.hasReported;
   }
 
   private lift(reason: 'starting' | 'manual' | 'lowSpace'): void {

@@ -263,16 +263,13 @@ function choosePipeline(
   const { blockSize, replication } = fs.tree.inodes.attributes(file.inode);
   const { clientNodeName, flags } = request;
   const excluded = uuidsOf(request.excluded);
-  const isLocal = (node: DataNode): boolean =>
-    flags.length === 0 &&
-    !caller.isOutside &&
-    (node.name === clientNodeName || node === fs.nodes.aloneAt(caller.machine));
+  const local = [...fs.nodes.named(clientNodeName), fs.nodes.aloneAt(caller.machine) ?? []].flat();
   const targets = chooseTargets(fs.nodes, fs.random, {
     count: replication,
     bytes: blockSize,
     existing: [],
     isExcluded: (node) => excluded.includes(node.uuid),
-    isLocal,
+    local: flags.length === 0 && !caller.isOutside ? local : [],
   });
   if (targets.length >= fs.limits.minReplication) return targets;
   const fullCount = fs.nodes.inService.filter((node) => node.remaining < blockSize).length;

@@ -15,7 +15,7 @@ export function datanodeService({ fs, identity, news }: Runtime): Service<typeof
         );
       }
       const node = fs.membership.register(registration, signal);
-      safeMode.update();
+      safeMode.update(node);
       news.notify();
       return { datanodeUuid: node.uuid, token: node.session.token };
     },

@@ -1,7 +1,8 @@
-import { messageOf } from '../../../common/errors.ts';
+import { connectFailed, errorKind, messageOf, timedOut, toError } from '../../../common/errors.ts';
 import type { FileSystems } from '../../../common/fs/file-systems.ts';
 import type { Logger } from '../../../common/logging.ts';
 import { sleep } from '../../../common/platform/clock.ts';
+import type { JobContext } from '../../api/context.ts';
 import type { Outcome } from '../../coordinator/model.ts';
 import type { JobRecord } from '../../history/job-record.ts';
 import { abortJob, commitJob } from '../../task/committer.ts';
@@ -10,15 +11,37 @@ import type { JobDescription } from '../job-description.ts';
 const COMMIT_TRIES = 3;
 const COMMIT_PAUSE_MS = 500;
 
-/** A commit that threw may still have happened. It is repeatable, so trying again is how to find out. */
-async function commit(fileSystems: FileSystems): Promise<void> {
-  const { conf, platform } = fileSystems.context;
+const safeMode = errorKind('org.apache.hadoop.hdfs.server.namenode.SafeModeException');
+const isOutage = (error: unknown): boolean =>
+  [connectFailed, timedOut, safeMode].some((kind) => kind.is(error));
+
+/** A step that got no answer may still have happened, so nothing can be said of the job until one comes. */
+async function despiteOutages(
+  context: JobContext,
+  step: (context: JobContext) => Promise<void>,
+): Promise<void> {
+  for (;;) {
+    try {
+      return await step(context);
+    } catch (error) {
+      if (!isOutage(error)) throw error;
+      await sleep(context.fileSystems.context.platform.clock, COMMIT_PAUSE_MS);
+    }
+  }
+}
+
+/** A commit is repeatable, and an earlier master may be repeating it at the same time. */
+async function commit(context: JobContext): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
-      return await commitJob({ conf, fileSystems });
+      return await despiteOutages(context, commitJob);
     } catch (error) {
-      if (tries === COMMIT_TRIES) throw error;
-      await sleep(platform.clock, COMMIT_PAUSE_MS);
+      if (tries === COMMIT_TRIES) {
+        // After an abort nobody can publish, so a last commit only tells whether somebody has.
+        await Promise.allSettled([despiteOutages(context, abortJob)]);
+        return despiteOutages(context, commitJob).catch(() => Promise.reject(toError(error)));
+      }
+      await sleep(context.fileSystems.context.platform.clock, COMMIT_PAUSE_MS);
     }
   }
 }
@@ -33,14 +56,13 @@ export async function concludeJob(
   let record = decided;
   if (decided.state === 'SUCCEEDED') {
     try {
-      await commit(fileSystems);
+      await commit({ conf, fileSystems });
       record = { ...decided, progress: { map: 1, reduce: decided.tasks.reduce > 0 ? 1 : 0 } };
     } catch (error) {
       record = { ...decided, state: 'FAILED', diagnostics: `Job commit failed: ${messageOf(error)}` };
     }
-  }
-  if (record.state !== 'SUCCEEDED') {
-    await abortJob({ conf, fileSystems }).catch((error: unknown) =>
+  } else {
+    await despiteOutages({ conf, fileSystems }, abortJob).catch((error: unknown) =>
       log.warn(`Cannot remove the unfinished output of ${record.id}`, error),
     );
   }

@@ -12,7 +12,6 @@ import { isRunning, type Demand, type JobEvent, type Slot } from '../../coordina
 import { attemptRecord, countersOf } from '../../coordinator/records.ts';
 import { policyOf } from '../../coordinator/settings.ts';
 import { MAX_REPORTED_FAILURES, updateOf, type JobRecord, type JobUpdate } from '../../history/job-record.ts';
-import { setupJob } from '../../task/committer.ts';
 import type { JobDescription } from '../job-description.ts';
 import type { AttemptEnding } from '../protocols.ts';
 import { concludeJob } from './conclusion.ts';
@@ -50,14 +49,14 @@ const SHORTEST_TURN_MS = 2000;
 /** Where nobody says whether others wait, a slot goes back after this long in case they do. */
 const BLIND_TURN_MS = 30_000;
 
-/** The coordinator's shell: it takes one job from its setup to its commit, in whatever slots its host finds. */
+/** The coordinator's shell: it takes one job from its first task to its commit, in whatever slots its host finds. */
 export class JobMaster {
   readonly coordinator: Coordinator;
   readonly changed: Wakeup;
   readonly platform: Platform;
   private readonly processes = new Map<string, TaskProcess>();
   private readonly abandoned = new AbortController();
-  private isSetUp = false;
+  private hasStarted = false;
   private final?: JobRecord;
 
   constructor(
@@ -75,15 +74,8 @@ export class JobMaster {
   async run(): Promise<JobRecord> {
     const { fileSystems, log } = this.context;
     const { signal } = this.abandoned;
-    let setupFailure: string | undefined;
-    try {
-      await setupJob({ conf: fileSystems.context.conf, fileSystems });
-      this.isSetUp = true;
-      this.host.ask(this.coordinator.demand());
-    } catch (error) {
-      setupFailure = `Job setup failed: ${messageOf(error)}`;
-      this.step({ type: 'stop', state: 'FAILED', reason: setupFailure });
-    }
+    this.hasStarted = true;
+    this.host.ask(this.coordinator.demand());
     const ticker = every(this.platform.clock, TICK_MS, () => this.step({ type: 'tick' }));
     await this.changed.until(() => this.coordinator.outcome !== undefined, { signal });
     ticker.cancel();
@@ -91,10 +83,7 @@ export class JobMaster {
     await this.changed.until(isQuiet, { timeoutMs: DYING_MS, signal });
     signal.throwIfAborted();
 
-    const outcome = setupFailure
-      ? ({ state: 'FAILED', diagnostics: setupFailure } as const)
-      : this.coordinator.outcome;
-    const decided: JobRecord = { ...this.record(), ...outcome };
+    const decided: JobRecord = { ...this.record(), ...this.coordinator.outcome };
     await this.host.decide(decided);
     return concludeJob(decided, fileSystems, log);
   }
@@ -140,7 +129,7 @@ export class JobMaster {
       if (process) this.dismiss(process, true);
     }
     if (event.type === 'progressed') return;
-    if (this.isSetUp) this.host.ask(this.coordinator.demand());
+    if (this.hasStarted) this.host.ask(this.coordinator.demand());
     this.changed.notify();
   }
 
