@@ -8,11 +8,13 @@ const { cluster, hdfs } = useChaosCluster({
   settings: { 'tusker.tasktracker.slots': '1' },
 });
 
-test('files and a running job outlive a kill of the JobTracker', async () => {
+test('files and a running job outlive a kill of the JobTracker, which comes back before the NameNode', async () => {
   const job = await startGatedJob(cluster, await hdfs(), 'TypeScript');
   await underLoad(cluster, async () => {
     await job.open(1);
     expect(await cluster.chaos.kill('jobtracker')).toBe('Killed jobtracker@cj.storm.');
+    await cluster.chaos.kill('namenode');
+    await cluster.chaos.restart('jobtracker');
   });
   await job.expectRightOutput();
 });

@@ -17,7 +17,7 @@ const SAMPLE_MS = 30_000;
 async function measure({ role, container }) {
   const { Processes } = await new Docker()
     .getContainer(container)
-    .top({ ps_args: '-o pid,rss --sort start_time' });
+    .top({ ps_args: '-eo pid,rss --sort start_time' });
   const [pid, kibibytes] = Processes[1];
   const descriptors = (await readdir(`/proc/${pid}/fd`)).length;
   return {

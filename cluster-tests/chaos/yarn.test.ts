@@ -33,22 +33,32 @@ test('a half-mapped job outlives the loss of an attempt', async () => {
   await expect(cluster.chaos.untilMapped({ timeoutMs: 1 })).rejects.toThrow('is 0% mapped');
   await job.open(1);
   expect(await cluster.chaos.untilMapped()).toMatch(/is 50% mapped/);
-  expect(await cluster.chaos.killTask()).toMatch(/^Killed attempt_\w+_m_000000_0/);
+  expect(await cluster.chaos.killTask()).toMatch(/^Killed attempt_\w+_0\.$/);
   await job.expectRightOutput();
 });
 
-test.each(['namenode', 'resourcemanager', 'all'])(
-  'files and a running job outlive "kill %s"',
-  async (target) => {
+test.each(['namenode', 'resourcemanager'])(
+  'files and a running job outlive a kill of the %s',
+  async (role) => {
     const job = await startGatedJob(cluster, await hdfs(), 'TypeScript');
     await underLoad(cluster, async () => {
       await job.open(1);
-      expect(await cluster.chaos.kill(target)).toMatch(/^Killed/);
+      expect(await cluster.chaos.kill(role)).toMatch(/^Killed/);
     });
-    // The job's client was on the master's node.
-    await job.expectRightOutput({ hasClient: target !== 'all' });
+    await job.expectRightOutput();
   },
 );
+
+test('files and a running job outlive a kill of everything, though HDFS comes back last', async () => {
+  const job = await startGatedJob(cluster, await hdfs(), 'TypeScript');
+  await underLoad(cluster, async () => {
+    await job.open(1);
+    await cluster.chaos.kill('all');
+    await cluster.chaos.restart('resourcemanager');
+    await cluster.chaos.restart('nodemanager');
+  });
+  await job.expectRightOutput({ hasClient: false });
+});
 
 test.each([
   ['killed', (node) => cluster.chaos.kill(node)],

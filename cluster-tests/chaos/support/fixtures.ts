@@ -15,7 +15,7 @@ const SHORT_TIMERS = {
   'dfs.namenode.stale.datanode.interval': '1s',
   'dfs.namenode.safemode.extension': '0',
   'dfs.namenode.reconstruction.pending.timeout-sec': '5s',
-  'dfs.client.socket-timeout': '5s',
+  'dfs.client.socket-timeout': '5000',
   'ipc.client.connect.timeout': '3000',
   'yarn.nm.liveness-monitor.expiry-interval-ms': '5000',
   'mapreduce.jobtracker.expire.trackers.interval': '5000',

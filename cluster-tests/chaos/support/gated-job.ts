@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { expect, onTestFailed } from 'vitest';
 import { readOutput, writeText } from '../../../services/cluster/chaos/run/job-load.ts';
 import { seededRandom } from '../../../services/common/platform/random.ts';
 import { succeed } from '../../support/cluster.ts';
@@ -47,6 +47,9 @@ export async function startGatedJob(cluster, fs, language) {
   const nodesOf = async (map) =>
     (await fs.list(`${gate}/started/${map}`).catch(() => [])).map(({ path }) => path.split('/').at(-1));
   const open = (map) => fs.mkdirs(`${gate}/open/${map}`);
+  const openBoth = () => Promise.all([open(0), open(1)]);
+  // A job that went on waiting would keep the later tests' jobs from starting.
+  onTestFailed(openBoth);
   const bothStarted = async () => (await nodesOf(0)).length > 0 && (await nodesOf(1)).length > 0;
   await whileRunning(Promise.resolve(expect.poll(bothStarted, PATIENTLY).toBe(true)));
   return {
@@ -55,7 +58,7 @@ export async function startGatedJob(cluster, fs, language) {
     /** The reduce has fetched one map's output, and waits for the other's. */
     untilShuffling: () => whileRunning(shell(`until grep -q ' reduce [1-9]' .$GATE.log; do sleep 0.1; done`)),
     async expectRightOutput({ hasClient = true } = {}) {
-      await Promise.all([open(0), open(1)]);
+      await openBoth();
       if (hasClient) await succeed(client);
       else await expect.poll(() => fs.status(`${gate}/out/_SUCCESS`), PATIENTLY).toBeDefined();
       expect(await readOutput(fs, `${gate}/out`)).toEqual({ lines: counts, isMarked: true });

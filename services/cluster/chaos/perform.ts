@@ -71,7 +71,10 @@ function killTask({ conf }: Site, id?: string): Promise<string> {
   return withJobs(conf, async (jobs) => {
     const runningAttempt = async (job?: string): Promise<string> => {
       if (!job) throw illegalArgument('No job is running');
-      const attempt = (await jobs.record(job)).attempts.find(({ state }) => state === 'RUNNING');
+      // The one with most left to do is least likely to end before the kill arrives.
+      const [attempt] = (await jobs.record(job)).attempts
+        .filter(({ state }) => state === 'RUNNING')
+        .sort((first, second) => first.progress - second.progress);
       if (!attempt) throw illegalArgument(`${job} has no running attempt that Tusker can see`);
       return attempt.id;
     };

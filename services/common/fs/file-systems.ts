@@ -9,6 +9,8 @@ export interface FileSystemContext {
   readonly conf: Configuration;
   readonly platform: Platform;
   readonly user: string;
+  /** Works for an accepted job, and so waits for a master that is not up yet. A person is told at once. */
+  readonly isForJob?: boolean;
 }
 
 /** Opens one file system of a scheme. `others` serves a file system that is made of others. */

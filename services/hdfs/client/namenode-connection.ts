@@ -45,7 +45,7 @@ export class NameNodeConnection {
       address,
       peerName: 'the NameNode',
       retryForMs: this.patienceMs,
-      firstContactRetryForMs: context.conf.get(firstContactPatience),
+      firstContactRetryForMs: context.isForJob ? this.patienceMs : context.conf.get(firstContactPatience),
     });
     const calls = Object.entries(this.rpc.proxy(ClientProtocol)).map(([name, call]) => [
       name,

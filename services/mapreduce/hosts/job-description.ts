@@ -40,7 +40,7 @@ export const BUNDLE_NAME = '.tusker-job.mjs';
 
 /** File systems that act as the job's user, under its configuration. Close them when done. */
 export function fileSystemsFor(job: Pick<JobDescription, 'conf' | 'user'>, base: FileSystems): FileSystems {
-  return base.with({ conf: configurationOf(job), user: job.user });
+  return base.with({ conf: configurationOf(job), user: job.user, isForJob: true });
 }
 
 export function configurationOf({ conf }: Pick<JobDescription, 'conf'>): Configuration {

@@ -117,7 +117,7 @@ export class ContainerRuntime {
     let application = this.applications.get(id);
     if (!application) {
       const cache = join(this.applicationDirectory({ id, user }), 'filecache');
-      const localizer = new Localizer(cache, this.options.fileSystems.with({ user }));
+      const localizer = new Localizer(cache, this.options.fileSystems.with({ user, isForJob: true }));
       application = { id, user, localizer, containers: new Set() };
       this.applications.set(id, application);
     }

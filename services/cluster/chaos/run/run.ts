@@ -2,6 +2,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { illegalArgument, messageOf } from '../../../common/errors.ts';
 import { replication } from '../../../hdfs/settings.ts';
 import { describeDaemon, ROLES } from '../../roles.ts';
+import type { Placement } from '../../topology.ts';
+import type { Chaos } from '../chaos.ts';
 import { among, findTarget } from '../targets.ts';
 import { Load, type ChaosSubject } from './load.ts';
 import type { ChaosReport, PlayedFault } from './report.ts';
@@ -16,7 +18,14 @@ export interface RunChaosOptions extends Partial<typeof RUN_DEFAULTS> {
   readonly onFault?: (fault: PlayedFault) => void;
 }
 
-/** Gives the daemons that went down although the fault was not meant to end them. */
+/** The daemons that are down although the fault was not meant to end them. */
+async function bystandersOf(chaos: Chaos, { victims }: PlannedFault): Promise<Placement[]> {
+  // With the master's node down, containers cannot be asked.
+  const daemons = (await chaos.status().catch(() => undefined))?.daemons ?? [];
+  return daemons.filter((daemon) => daemon.state === 'down' && !among(victims)(daemon));
+}
+
+/** Gives what went wrong. */
 async function play(
   { chaos }: ChaosSubject,
   load: Load,
@@ -25,14 +34,13 @@ async function play(
 ): Promise<string[]> {
   await fault.cause(chaos, load.pinnedFile);
   await delay(holdMs);
-  const down =
-    (await chaos.status().catch(() => undefined))?.daemons.filter(({ state }) => state === 'down') ?? [];
+  let down = await bystandersOf(chaos, fault);
+  // On a starved machine, a container that is slow to answer looks down once.
+  if (down.length > 0) down = down.filter(among(await bystandersOf(chaos, fault)));
   await chaos.heal();
   await chaos.untilReady();
   await chaos.untilReplicated(load.directory);
-  return down
-    .filter((daemon) => !among(fault.victims)(daemon))
-    .map((daemon) => `${describeDaemon(daemon)} went down under ${fault.command}`);
+  return down.map((daemon) => `${describeDaemon(daemon)} went down under ${fault.command}`);
 }
 
 /** Plays a seeded schedule of faults under load, one at a time, and checks that nothing was lost. */

@@ -59,7 +59,7 @@ async function runTasks(
   const dismissed = new AbortController();
   const surroundings = {
     job,
-    fileSystems: options.fileSystems.with({ conf, user }),
+    fileSystems: options.fileSystems.with({ conf, user, isForJob: true }),
     umbilical: umbilicalTo(master, ticket, dismissed),
     workDirectory: process.cwd(),
     outputRoot: mapOutputRoot(applicationDirectory),
