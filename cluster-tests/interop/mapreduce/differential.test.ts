@@ -40,6 +40,34 @@ test.each(seeds.map((seed) => [seed, kindOf(seed)]))(
   },
 );
 
+test('splits of three bytes, which cut through line ends and characters, change no count', async () => {
+  const [input, theirs, ours] = [
+    scratchDirectory(),
+    ...['theirs', 'ours'].map((name) => join(scratchDirectory(), name)),
+  ];
+  const files = {
+    mixed: '\ufeffa 中文\r\nb a\rc\r\r\n\n😀 ｚ\tend',
+    empty: '',
+    _hidden: 'no',
+    '.hidden': 'no',
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(input, name), text);
+  const options = [
+    '-D',
+    'mapreduce.input.fileinputformat.split.maxsize=3',
+    '-D',
+    'mapreduce.job.reduces=3',
+    input,
+  ];
+  const [theirCounters, ourCounters] = await Promise.all([
+    hadoop('wordcount', ...options, theirs).then(countersIn),
+    runLocally(COMMANDS.wordcount, [...options, ours]).then(countersIn),
+  ]);
+  expect(await filesIn(ours)).toEqual(await filesIn(theirs));
+  expect(theirCounters).toMatchObject({ 'Map output records': '8' });
+  expect(ourCounters).toEqual(theirCounters);
+});
+
 describe.each([
   ['NONE', 'deflate'],
   ['RECORD', 'deflate'],

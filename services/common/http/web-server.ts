@@ -40,7 +40,7 @@ export function startWebServer(
   { conf, log }: Pick<DaemonContext, 'conf' | 'log'>,
   port: number,
   handler: RequestListener,
-  onUpgrade?: UpgradeListener,
+  onUpgrade: UpgradeListener = (_, socket) => refuseConnection(socket, 404, 'This port has no WebSocket'),
 ): Promise<Listener> {
   const [refuseClient, refuseForeign] = [clientGuard(conf), foreignRequestGuard(conf)];
   const refusalFor = ({ socket, headers }: IncomingMessage): string | undefined =>
@@ -58,14 +58,12 @@ export function startWebServer(
       response.destroy();
     }
   });
-  if (onUpgrade) {
-    server.on('upgrade', (request, socket, head) => {
-      socket.on('error', () => socket.destroy());
-      const refusal = refusalFor(request);
-      if (refusal) refuseConnection(socket, 403, refusal);
-      else onUpgrade(request, socket, head);
-    });
-  }
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    const refusal = refusalFor(request);
+    if (refusal) refuseConnection(socket, 403, refusal);
+    else onUpgrade(request, socket, head);
+  });
   acceptRawUtf8Paths(server);
   server.setTimeout(IDLE_TIMEOUT_MS);
   return bindServer(server, { host: conf.get(bindHost), port });

@@ -86,6 +86,9 @@ interface Slot {
 
 type Values = Record<string, unknown>;
 
+/** How many items the message being decoded has in all its lists. Decoding never waits, so one tally serves. */
+const tally = { items: 0, limit: Infinity };
+
 export class Message<Out, In = Out> implements FieldType<Out, In> {
   readonly wireType = WireType.delimited;
   private readonly slots: Slot[] = [];
@@ -119,8 +122,10 @@ export class Message<Out, In = Out> implements FieldType<Out, In> {
     return writer.finish() as Buffer;
   }
 
-  /** Fields of type `bytes` are views into the input, not copies. */
-  decode(encoded: Uint8Array): Out {
+  /** Fields of type `bytes` are views into the input, not copies. `maxItems` bounds all its lists together. */
+  decode(encoded: Uint8Array, maxItems = Infinity): Out {
+    tally.items = 0;
+    tally.limit = maxItems;
     try {
       return this.readFields(protobuf.Reader.create(encoded), encoded.length);
     } catch (cause) {
@@ -174,19 +179,21 @@ export class Message<Out, In = Out> implements FieldType<Out, In> {
   }
 }
 
+function addItem(items: unknown[], item: unknown): void {
+  if (++tally.items > tally.limit) throw new RangeError(`it lists more than ${tally.limit} items`);
+  if (item !== undefined) items.push(item);
+}
+
 function readField(reader: Reader, slot: Slot, wireType: number, values: Values): void {
   const { name, type, presence, fallback } = slot;
   const items = presence === 'repeated' ? ((values[name] ??= []) as unknown[]) : undefined;
   if (wireType === type.wireType) {
     const value = type.read(reader);
     if (!items) values[name] = value ?? fallback;
-    else if (value !== undefined) items.push(value);
+    else addItem(items, value);
   } else if (items && wireType === WireType.delimited) {
     const length = reader.uint32();
-    for (const end = reader.pos + length; reader.pos < end;) {
-      const value = type.read(reader);
-      if (value !== undefined) items.push(value);
-    }
+    for (const end = reader.pos + length; reader.pos < end;) addItem(items, type.read(reader));
   } else {
     throw new TypeError(`field ${name} has wire type ${wireType}`);
   }
@@ -199,12 +206,12 @@ export function message<F extends Fields>(name: string, fields: F): Message<Deco
 
 export const Empty = message('Empty', {});
 
-/** Cuts a buffer of length-delimited messages into their bodies. */
-export function splitDelimited(encoded: Uint8Array): Uint8Array[] {
+/** Cuts a buffer of length-delimited messages into the bodies of the first `most`. */
+export function splitDelimited(encoded: Uint8Array, most: number): Uint8Array[] {
   const reader = protobuf.Reader.create(encoded);
   const bodies: Uint8Array[] = [];
   try {
-    while (reader.pos < reader.len) bodies.push(reader.bytes());
+    while (reader.pos < reader.len && bodies.length < most) bodies.push(reader.bytes());
   } catch (cause) {
     throw malformedMessage('A delimited message runs past the end of its frame', { cause });
   }

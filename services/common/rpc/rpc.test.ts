@@ -70,6 +70,18 @@ test('unknown methods, protocols and versions are named', async () => {
   );
 });
 
+test('a response may fill ipc.maximum.response.length, and not pass it', async () => {
+  const { address } = await serve();
+  const echo = (limit) =>
+    proxyTo(address, { conf: new Configuration({ 'ipc.maximum.response.length': limit }) }).echo({
+      text: 'x',
+    });
+  const refusal = await echo(1).catch((error) => error.message);
+  const size = Number(/frame of (\d+) bytes is outside the limits/.exec(refusal)[1]);
+  expect(await echo(size)).toEqual({ text: 'x' });
+  await expect(echo(size - 1)).rejects.toThrow('outside the limits');
+});
+
 test('a call has a deadline and can be aborted', async () => {
   const proxy = proxyTo((await serve()).address);
   await expect(proxy.hang({}, { timeoutMs: 20 })).rejects.toThrow('No answer to hang');
@@ -136,7 +148,7 @@ test.each([
   const socket = connect(address);
   await once(socket, 'connect');
   socket.write(sent);
-  const [header] = splitDelimited((await buffer(socket)).subarray(4));
+  const [header] = splitDelimited((await buffer(socket)).subarray(4), 1);
   expect(ResponseHeader.decode(header)).toMatchObject({
     status: 'fatal',
     errorMessage: expect.stringContaining(expected),

@@ -22,6 +22,7 @@ import {
   CallId,
   ConnectionContext,
   frame,
+  MAX_REQUEST_ITEMS,
   noSuchMethod,
   noSuchProtocol,
   PREAMBLE_BYTES,
@@ -47,6 +48,9 @@ export interface ConnectionSettings {
 /** Past either limit the server stops reading from this one caller. */
 const MAX_CALLS_IN_FLIGHT = 1024;
 const MAX_UNSENT_BYTES = 4 * 1024 * 1024;
+
+/** An error may quote the request, which may be huge. */
+const MAX_ERROR_CHARACTERS = 64 * 1024;
 
 const BROWSER_REPLY =
   'HTTP/1.1 404 Not Found\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n' +
@@ -121,7 +125,7 @@ export class ServerConnection {
       challenge,
     };
     this.sendSasl({ state: 'negotiate', offers: [byToken, { method: 'SIMPLE', mechanism: '' }] });
-    const { token } = SaslMessage.decode(await this.readReserved(CallId.sasl));
+    const { token } = SaslMessage.decode(await this.readReserved(CallId.sasl), MAX_REQUEST_ITEMS);
     if (!token) return undefined;
     const { identifier, serverProof } = checkAnswer(challenge, token, tokenPassword);
     this.sendSasl({ state: 'success', token: serverProof });
@@ -193,7 +197,7 @@ export class ServerConnection {
       status,
       serverVersion: RPC_VERSION,
       errorClass: error.className,
-      errorMessage: error.message,
+      errorMessage: error.message.slice(0, MAX_ERROR_CHARACTERS),
       errorDetail,
     });
     writeBatched(this.connection.stream, frame(header));

@@ -9,7 +9,14 @@ import type { Message } from '../protobuf/index.ts';
 import type { TokenPassword } from './digest-md5.ts';
 import type { Call, Handlers, Protocol } from './protocol.ts';
 import { ServerConnection } from './server-connection.ts';
-import { badFrame, MethodHeader, noSuchMethod, noSuchProtocol, versionMismatch } from './wire.ts';
+import {
+  badFrame,
+  MAX_REQUEST_ITEMS,
+  MethodHeader,
+  noSuchMethod,
+  noSuchProtocol,
+  versionMismatch,
+} from './wire.ts';
 
 export interface RpcServerOptions {
   readonly conf: Configuration;
@@ -73,7 +80,7 @@ export class RpcServer {
       );
     }
     const { request, response } = protocol.methods[name];
-    const result = await handlers[name](request.decode(argument), call);
+    const result = await handlers[name](request.decode(argument, MAX_REQUEST_ITEMS), call);
     return (response as Message<unknown, unknown>).encodeDelimited(result);
   }
 }

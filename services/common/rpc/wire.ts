@@ -20,6 +20,10 @@ import {
 export const RPC_MAGIC = 'hrpc';
 export const RPC_VERSION = 9;
 export const PREAMBLE_BYTES = 7;
+/** Two headers and the argument. No frame has more. */
+const MESSAGES_IN_A_CALL = 3;
+/** Two bytes of a request can decode to a whole object, so its size alone does not bound memory. */
+export const MAX_REQUEST_ITEMS = 250_000;
 
 export const AuthByte = { none: 0, sasl: 0xdf } as const;
 
@@ -113,5 +117,5 @@ export async function readFrame(reader: ByteReader, maxBytes: number): Promise<U
     throw badFrame(`An RPC frame of ${length} bytes is outside the limits of 1 to ${maxBytes}`);
   }
   if (reader.buffered < length) await reader.fill(length);
-  return splitDelimited(reader.take(length));
+  return splitDelimited(reader.take(length), MESSAGES_IN_A_CALL);
 }

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeWhole } from '../../common/fs/whole-file.ts';
 import { systemPlatform } from '../../common/platform/system-platform.ts';
 import { Op, OpResponse, ReadRequest } from '../protocol/data-transfer.ts';
-import { expectContents } from '../test-support/fault-kit.ts';
+import { expectContents, ownMiniCluster } from '../test-support/fault-kit.ts';
 import { blocksOf, flipByte, replicaFiles, sampleBytes } from '../test-support/files.ts';
 import { startMiniCluster } from '../test-support/mini-cluster.ts';
 import { Channel } from '../transfer/channel.ts';
@@ -114,6 +114,20 @@ test.for([
   channel.send([request]);
   expect((await channel.readMessage(OpResponse)).message).toContain(reason);
   channel.close();
+});
+
+test('serves dfs.datanode.max.transfer.threads at once, and refuses one more', async () => {
+  const { fs } = await ownMiniCluster({
+    dataNodes: 1,
+    settings: { 'dfs.replication': 1, 'dfs.datanode.max.transfer.threads': 2 },
+  });
+  const startWriting = async (path) => {
+    const writer = await fs.create(path);
+    writer.on('error', () => undefined).write(bytes);
+    await writer.hflush();
+  };
+  await Promise.all(['/first', '/second'].map(startWriting));
+  await expect(startWriting('/third')).rejects.toThrow('at its limit of 2 transfers');
 });
 
 test('refuses a range past the end, and verifies for a reader that takes no checksums', async () => {

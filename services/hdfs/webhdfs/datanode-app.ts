@@ -11,6 +11,7 @@ import { nameNodeLocations } from '../settings.ts';
 import { webHdfsApp } from './app.ts';
 import { badParameter, type WebHdfsRequest } from './request.ts';
 import { createFromRequest, receive } from './upload.ts';
+import { requireHomeForGet } from './require-home.ts';
 
 type Transfer = (request: WebHdfsRequest, fs: FileSystem, response: Response) => Promise<void>;
 
@@ -75,6 +76,7 @@ export function dataNodeApp({ conf, log }: DaemonContext, fileSystems: FileSyste
     const asCaller = fileSystems.with({ conf: unmasked, user: request.user });
     try {
       const { fs } = await asCaller.resolve(`hdfs://${formatAddress(nameNode.rpc)}/`);
+      await requireHomeForGet(request, (path) => fs.status(path));
       await transfer(request, fs, response);
     } finally {
       await asCaller.close();

@@ -2,7 +2,6 @@ import type { RequestListener } from 'node:http';
 import type { Response } from 'express';
 import { nodeAddress } from '../../common/config/core-settings.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
-import { fileNotFound } from '../../common/errors.ts';
 import { RpcClient } from '../../common/rpc/client.ts';
 import { loginName } from '../../common/user.ts';
 import { ClientProtocol } from '../protocol/client-protocol.ts';
@@ -10,6 +9,7 @@ import { webHdfsApp } from './app.ts';
 import { deletes, posts, puts, reads, type NameNodeProxy } from './namenode-operations.ts';
 import { dataRedirects, Redirect } from './redirects.ts';
 import type { WebHdfsRequest } from './request.ts';
+import { requireHomeForGet } from './require-home.ts';
 
 /**
  * WebHDFS as an ordinary client of the NameNode's RPC port, so both interfaces share every rule.
@@ -48,7 +48,7 @@ export function nameNodeApp(
   async function handle(request: WebHdfsRequest, response: Response): Promise<void> {
     const operation = request.choose<(typeof reads)[string]>(operations);
     const reply = await actingAs(request.user, async (namenode) => {
-      if (request.http.method === 'GET') await requireHome(request, namenode);
+      await requireHomeForGet(request, async (path) => (await namenode.getFileInfo({ path })).status);
       return operation(request, namenode);
     });
     if (!reply) response.end();
@@ -58,11 +58,4 @@ export function nameNodeApp(
   }
 
   return webHdfsApp(log, handle);
-}
-
-/** Naming a path in one's home directory makes that directory, and a GET must change nothing. */
-async function requireHome({ path, user }: WebHdfsRequest, namenode: NameNodeProxy): Promise<void> {
-  const home = `/user/${user}`;
-  if (!path.startsWith(`${home}/`) || (await namenode.getFileInfo({ path: home })).status) return;
-  throw fileNotFound(`File does not exist: ${path}`);
 }

@@ -3,6 +3,9 @@ import { errorKind } from '../../common/errors.ts';
 /** Values by group, then by name, as they travel and are stored. */
 export type CounterValues = Record<string, Record<string, number>>;
 
+/** The limits leave out the framework's own groups, so that all of their room is the user's. */
+const FRAMEWORK_GROUP = /^org\.apache\.hadoop\.mapreduce\./;
+
 export const TASK_COUNTERS = 'org.apache.hadoop.mapreduce.TaskCounter';
 export const JOB_COUNTERS = 'org.apache.hadoop.mapreduce.JobCounter';
 export const FILE_SYSTEM_COUNTERS = 'org.apache.hadoop.mapreduce.FileSystemCounter';
@@ -44,7 +47,7 @@ export class Counter {
 
 export class Counters {
   private readonly groups = new Map<string, Map<string, Counter>>();
-  private size = 0;
+  private readonly used = { counters: 0, groups: 0 };
 
   constructor(private readonly limits: CounterLimits = { counters: Infinity, groups: Infinity }) {}
 
@@ -73,19 +76,25 @@ export class Counters {
     const group = this.groups.get(groupName) ?? new Map<string, Counter>();
     const known = group.get(name);
     if (known) return known;
-    if (group.size === 0 && this.groups.size >= this.limits.groups) {
+    if (!FRAMEWORK_GROUP.test(groupName)) this.makeRoom(groupName, name);
+    const counter = new Counter();
+    this.groups.set(groupName, group.set(name, counter));
+    return counter;
+  }
+
+  private makeRoom(groupName: string, name: string): void {
+    const isNewGroup = !this.groups.has(groupName);
+    if (isNewGroup && this.used.groups >= this.limits.groups) {
       throw limitExceeded(
         `Too many counter groups: "${groupName}" is past the ${this.limits.groups} of mapreduce.job.counters.groups.max`,
       );
     }
-    if (this.size >= this.limits.counters) {
+    if (this.used.counters >= this.limits.counters) {
       throw limitExceeded(
         `Too many counters: "${name}" is past the ${this.limits.counters} of mapreduce.job.counters.max`,
       );
     }
-    const counter = new Counter();
-    this.groups.set(groupName, group.set(name, counter));
-    this.size++;
-    return counter;
+    if (isNewGroup) this.used.groups++;
+    this.used.counters++;
   }
 }

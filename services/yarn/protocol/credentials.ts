@@ -79,7 +79,7 @@ export function decodeCredentials(encoded: Buffer = Buffer.alloc(0)): Credential
   const format = encoded.toString('latin1', 0, MAGIC.length) === MAGIC ? encoded[MAGIC.length] : undefined;
   const body = encoded.subarray(MAGIC.length + 1);
   if (format === Format.protobuf) {
-    const { tokens, secrets } = CredentialsMessage.decode(splitDelimited(body)[0]);
+    const { tokens, secrets } = CredentialsMessage.decode(splitDelimited(body, 1)[0]);
     for (const { alias, token } of tokens) if (token) credentials.tokens.set(alias, token);
     for (const { alias, secret } of secrets) if (secret) credentials.secrets.set(alias, secret);
   } else if (format === Format.writable) {

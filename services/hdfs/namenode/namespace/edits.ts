@@ -1,4 +1,5 @@
 /** Every change to the namespace, as the edit log stores it. Codes and field numbers are part of the format. */
+import { ioError } from '../../../common/errors.ts';
 import {
   bool,
   int32,
@@ -99,9 +100,11 @@ export function encodeEdits(edits: readonly Edit[]): Buffer {
 }
 
 export function decodeEdits(encoded: Buffer, count: number): Edit[] {
-  return splitDelimited(encoded.subarray(count)).map((body, i) => {
+  const bodies = splitDelimited(encoded.subarray(count), count);
+  if (bodies.length < count) throw ioError(`a batch of ${count} edits holds only ${bodies.length}`);
+  return bodies.map((body, i) => {
     const op = OPCODES.get(encoded[i]);
-    if (!op) throw new Error(`edit code ${encoded[i]} is unknown: a later release may have written it`);
+    if (!op) throw ioError(`edit code ${encoded[i]} is unknown: a later release may have written it`);
     return Object.assign(schemaOf(op).decode(body), { op }) as Edit;
   });
 }

@@ -189,6 +189,12 @@ describe('limits hold exactly', () => {
     expect(() => nn.addBlock(file, 1, { previous })).toThrow('max-blocks-per-file');
   });
 
+  test('files, directories and blocks in all', () => {
+    const nn = bareNameNode({ settings: { 'dfs.namenode.max.objects': 2 } });
+    nn.mkdirs('/beside-the-root');
+    expect(() => nn.mkdirs('/more')).toThrow('number of objects 2');
+  });
+
   test.for(['relative', '/a:b', '/a/../b', '/a/.', '/a//b'])('%s is no name for a new file', (path) => {
     expect(() => bareNameNode().create(path)).toThrow(failure('InvalidPathException'));
   });

@@ -4,10 +4,9 @@ import type { Compression } from '../../../common/codecs/index.ts';
 import { DataOutput } from '../../../common/writables/index.ts';
 import type { RecordTypes } from '../../api/output-format.ts';
 import type { Segment } from '../../shuffle/map-output.ts';
-import { copyRecord, writeRecord, type SortedCursor } from './records.ts';
+import { copyRecord, END_MARKER, writeRecord, type SortedCursor } from './records.ts';
 
 const BLOCK_BYTES = 256 * 1024;
-const END_MARKER = -1;
 
 export interface SpillMeter {
   /** Told of each block as it reaches the disk. */

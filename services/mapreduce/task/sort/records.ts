@@ -1,10 +1,12 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { endOfFile } from '../../../common/errors.ts';
+import { endOfFile, ioError } from '../../../common/errors.ts';
 import { DataInput, type DataOutput } from '../../../common/writables/index.ts';
 import type { RecordCursor, RecordTypes } from '../../api/output-format.ts';
 
 // Everywhere, records are framed as in an IFile: the key's length and the value's as VInts, then both.
 
+/** Both lengths, after a segment's last record. */
+export const END_MARKER = -1;
 const MAX_HEADER_BYTES = 10;
 const READ_BYTES = 128 * 1024;
 
@@ -92,7 +94,10 @@ export class RecordReader implements SortedCursor {
     }
     const keyLength = input.readVInt();
     const valueLength = input.readVInt();
-    if (keyLength < 0) {
+    if (keyLength < 0 || valueLength < 0) {
+      if (keyLength !== END_MARKER || valueLength !== END_MARKER) {
+        throw ioError(`Map output is damaged: a record has the lengths ${keyLength} and ${valueLength}`);
+      }
       input.position = input.end;
       this.unread = undefined;
       this.onCounted?.(this.count);
