@@ -9,6 +9,9 @@ import { packJar, SPARK_APIS, sourcesIn, sparkSession } from './spark.ts';
 
 const [INPUTS, OUTPUTS] = ['/bench/in', '/bench/out'];
 
+/** More than a first run spends on loading and compiling, which could make the faster API look the slower. */
+const WARMING_SECONDS = 10;
+
 export interface JobRun {
   readonly program: Program;
   /** Local directories. */
@@ -85,13 +88,20 @@ export async function raceJob(bench: Bench, job: JobRun, sides: Side[]): Promise
   return { trials, finish };
 }
 
-/** Runs the job once on each of Spark's APIs, and names the faster. */
+/** Runs the job on each of Spark's APIs, and names the faster. */
 async function warmUp(trial: (api: string) => Promise<Measurement>): Promise<string> {
+  const cold = await tryEachApi(trial);
+  const isClear = cold[1].value - cold[0].value > WARMING_SECONDS;
+  return (isClear ? cold : await tryEachApi(trial))[0].note;
+}
+
+/** The fastest comes first. */
+async function tryEachApi(trial: (api: string) => Promise<Measurement>): Promise<Measurement[]> {
   const runs: Measurement[] = [];
   for (const api of SPARK_APIS) runs.push(await trial(api));
   console.error(
     `  warming Spark: ${runs.map(({ note, value }) => `${note} ${value.toFixed(1)} s`).join(', ')}`,
   );
   if (runs.some(({ outcome }) => outcome !== runs[0].outcome)) throw new Error("Spark's APIs disagree");
-  return runs.sort((a, b) => a.value - b.value)[0].note;
+  return runs.sort((a, b) => a.value - b.value);
 }

@@ -6,6 +6,7 @@ import { refuse, type RawWritable, type Writable } from './writable.ts';
 
 /** Up to this many characters, a loop encodes faster than a native call does. */
 const SHORT_TEXT = 32;
+const SHORT_ASCII = 12;
 const MAX_VINT_BYTES = 5;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
@@ -77,6 +78,17 @@ function writeLongText(out: DataOutput, text: string): void {
   out.length += size;
 }
 
+/** The text from `start` to the input's position, if it is ASCII and fits a call that costs far less than a decoder. */
+function readShortAscii({ bytes: b, position }: DataInput, start: number): string | undefined {
+  if (position - start > SHORT_ASCII || start + SHORT_ASCII > b.length) return undefined;
+  for (let at = start; at < position; at++) if (b[at] >= 0x80) return undefined;
+  // prettier-ignore
+  return String.fromCharCode(
+    b[start], b[start + 1], b[start + 2], b[start + 3], b[start + 4], b[start + 5],
+    b[start + 6], b[start + 7], b[start + 8], b[start + 9], b[start + 10], b[start + 11],
+  ).slice(0, position - start);
+}
+
 function copyNext(input: DataInput, length: number): Buffer {
   return Buffer.from(input.readBytes(length));
 }
@@ -98,6 +110,8 @@ export const Text: Writable<string> = {
   },
   read(input) {
     const start = input.skip(input.readVInt());
+    const short = readShortAscii(input, start);
+    if (short !== undefined) return short;
     const text = input.bytes.toString(undefined, start, input.position);
     if (text.includes('\ufffd') && !isUtf8(input.bytes.subarray(start, input.position))) {
       throw illegalArgument(`The Text "${text.slice(0, 60)}" is not UTF-8: read it as TextBytes`);

@@ -6,6 +6,9 @@ const CR = 13;
 /** Small enough that a block, its string and its lines stay in the processor's cache. */
 const BLOCK_BYTES = 64 * 1024;
 
+/** Up to here a loop finds a line's end sooner than a native call does. */
+const SHORT_LINE_BYTES = 32;
+
 /** Walks the lines of a string or of bytes. A line ends at LF, CRLF, a lone CR, or the end. */
 export class LineFinder {
   start = 0;
@@ -32,9 +35,15 @@ export class LineFinder {
 
   private find(byte: number, character: string, from: number): number {
     const { source } = this;
-    const at = typeof source === 'string' ? source.indexOf(character, from) : source.indexOf(byte, from);
+    const at = typeof source === 'string' ? source.indexOf(character, from) : indexOfByte(source, byte, from);
     return at < 0 ? source.length : at;
   }
+}
+
+function indexOfByte(bytes: Buffer, byte: number, from: number): number {
+  const end = Math.min(from + SHORT_LINE_BYTES, bytes.length);
+  for (let at = from; at < end; at++) if (bytes[at] === byte) return at;
+  return bytes.indexOf(byte, end);
 }
 
 export function forEachLine(bytes: Buffer, visit: (start: number, end: number) => void): void {

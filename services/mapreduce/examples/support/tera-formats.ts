@@ -20,19 +20,25 @@ export const teraInput: InputFormat<DataInput, DataInput, FileSplit> = {
     const length = nextRowStart(split.start + split.length) - offset;
     const key = new DataInput();
     const value = new DataInput();
+    const visitRows = (rows: Buffer, visit: (key: DataInput, value: DataInput) => void): void => {
+      for (let at = 0; at + ROW_BYTES <= rows.length; at += ROW_BYTES) {
+        visit(key.reset(rows, at, at + KEY_BYTES), value.reset(rows, at + KEY_BYTES, at + ROW_BYTES));
+      }
+    };
     let partOfRow: Buffer = Buffer.alloc(0);
     let bytesRead = 0;
     for await (const chunk of await openInput(context, split.path, { offset, length })) {
-      const rows = Buffer.concat([partOfRow, chunk]);
-      const end = rows.length - (rows.length % ROW_BYTES);
-      partOfRow = rows.subarray(end);
+      // Only the row that two chunks share is copied.
+      const missing = ROW_BYTES - partOfRow.length;
+      const first = Buffer.concat([partOfRow, chunk.subarray(0, missing)]);
+      const rest = chunk.subarray(missing);
+      partOfRow = first.length < ROW_BYTES ? first : rest.subarray(rest.length - (rest.length % ROW_BYTES));
       bytesRead += chunk.length;
       yield {
         progress: bytesRead / length,
         forEach(visit) {
-          for (let at = 0; at < end; at += ROW_BYTES) {
-            visit(key.reset(rows, at, at + KEY_BYTES), value.reset(rows, at + KEY_BYTES, at + ROW_BYTES));
-          }
+          visitRows(first, visit);
+          visitRows(rest, visit);
         },
       };
     }
