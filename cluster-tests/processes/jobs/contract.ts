@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { counter, eventually, jobIdIn, workspace } from './harness.ts';
+import { counter, eventually, INPUT, jobIdIn, workspace } from './harness.ts';
 
 /** Where the workers keep each job's files, map output included. */
 export function applicationCaches({ dir }) {
@@ -14,7 +14,7 @@ export function applicationCaches({ dir }) {
 /** What a job can count on, wherever it runs. */
 export function jobContract(cluster, framework) {
   const settings = { 'mapreduce.framework.name': framework, 'mapreduce.local.map.tasks.maximum': 3 };
-  const open = (files) => workspace(cluster, settings, files);
+  const open = (files, user) => workspace(cluster, settings, files, user);
   const tidy = (space, outputs, clientFiles) =>
     space.expectNothingLeft({ outputs, clientFiles, workerDirectories: applicationCaches(cluster) });
 
@@ -179,9 +179,9 @@ export function jobContract(cluster, framework) {
     expect(['Killed', 'Failed'].map((how) => counter(result, `${how} reduce tasks`))).toEqual([1, 1]);
   });
 
-  test('a small job gets its turn while a large one fills the cluster', async () => {
+  test("a small job gets its turn while another user's fills the cluster", async () => {
     const files = Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`f${index}`, 'word\n']));
-    const [large, small] = [await open(files), await open()];
+    const [large, small] = [await open(files), await open(INPUT, 'student')];
     const hog = large.submit('trouble.ts', { 'trouble.m': 'dawdle' });
     await large.started('m_000003_0');
     await small.expectOutput(await small.submit('wordcount.ts').ended);

@@ -6,6 +6,8 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { openFileSystems } from '../../../services/cli/file-systems.ts';
 import { readWhole, writeWhole } from '../../../services/common/fs/whole-file.ts';
 import { packageFile } from '../../../services/common/package-files.ts';
+import { systemPlatform } from '../../../services/common/platform/system-platform.ts';
+import { currentUser } from '../../../services/common/user.ts';
 import { scratchDirectory } from '../../support/cluster.ts';
 
 export const PROGRAMS = join(import.meta.dirname, 'programs');
@@ -27,8 +29,8 @@ function isAlive(pid) {
 let nextDirectory = 0;
 
 /** One test's input and output on a cluster, and the clients that it starts. */
-export async function workspace({ conf, env }, settings = {}, files = INPUT) {
-  const fileSystems = openFileSystems(conf);
+export async function workspace({ conf, env }, settings = {}, files = INPUT, user = currentUser()) {
+  const fileSystems = openFileSystems(conf, systemPlatform, user);
   onTestFinished(() => fileSystems.close());
   const { fs, path: directory } = await fileSystems.resolve(`test-${nextDirectory++}`);
   const [input, output] = [`${directory}/in`, `${directory}/out`];
@@ -40,7 +42,7 @@ export async function workspace({ conf, env }, settings = {}, files = INPUT) {
   function start(args, cwd = PROGRAMS) {
     const child = spawn(process.execPath, [packageFile('dist/tusker.js'), ...args], {
       cwd,
-      env: { ...process.env, ...env, TMPDIR: temporary },
+      env: { ...process.env, ...env, TMPDIR: temporary, HADOOP_USER_NAME: user },
     });
     onTestFinished(() => void child.kill('SIGKILL'));
     const printed = { stdout: '', stderr: '' };

@@ -75,7 +75,7 @@ export const AllocateResponse = message('AllocateResponse', {
   renewedToken: optional(12, Token),
   priority: optional(13, Priority, 0),
   waitReason: optional(1000, string),
-  /** Tusker's own: other applications are waiting for room. */
+  /** Tusker's own: a container that is given back would go to another application. */
   hasRivals: optional(1001, bool),
 });
 export type AllocateResponse = ValueOf<typeof AllocateResponse>;

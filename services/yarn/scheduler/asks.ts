@@ -15,7 +15,16 @@ export function putAsk(application: Application, ask: Ask): void {
   const level = application.asks.get(ask.priority) ?? new Map<string, PendingAsk>();
   level.set(keyOf(ask), { ...ask, requestId, onlyOnHosts, isMaster, hosts: wantedHosts });
   application.asks.set(ask.priority, level);
-  application.user[isMaster ? 'wantingMaster' : 'wantingTasks'].add(application);
+  if (isMaster) application.user.wantingMaster.add(application);
+  else joinByAge(application.user.wantingTasks, application);
+}
+
+/** A job that asks again, as for its reduces, does not lose its place to younger ones. */
+function joinByAge(line: Set<Application>, application: Application): void {
+  if (line.has(application)) return;
+  const younger = [...line].filter(({ sequence }) => sequence > application.sequence);
+  for (const each of younger) line.delete(each);
+  for (const each of [application, ...younger]) line.add(each);
 }
 
 export function dropAsk(application: Application, identity: AskIdentity): void {

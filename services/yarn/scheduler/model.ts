@@ -67,6 +67,8 @@ export interface QueueUser {
 
 export interface Application {
   readonly id: string;
+  /** Lower for an older one. */
+  readonly sequence: number;
   readonly user: QueueUser;
   master?: Grant;
   avoided: ReadonlySet<string>;

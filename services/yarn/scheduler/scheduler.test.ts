@@ -22,6 +22,41 @@ const tally = (grants, field) => {
   return counts;
 };
 
+describe('rivals', () => {
+  it("are not a user's own younger jobs, even after it has asked for nothing", () => {
+    const { scheduler, want } = clusterOf(['a']);
+    want('old', { count: 4 });
+    const [first] = scheduler.schedule();
+    want('young', { count: 9 });
+    scheduler.ask('old', { priority: 1, resource: size(1024), count: 1 });
+    expect(['old', 'young'].map((id) => scheduler.hasRivals(id))).toEqual([false, true]);
+    scheduler.release(first);
+    expect(tally(scheduler.schedule(), 'applicationId')).toEqual({ old: 1 });
+  });
+
+  it("are another user's jobs, until the two hold equal shares", () => {
+    const { scheduler, want } = clusterOf(['a']);
+    want('ours', { count: 9 });
+    const held = scheduler.schedule();
+    want('theirs', { count: 9 }, { user: 'bob' });
+    while (scheduler.hasRivals('ours')) {
+      scheduler.release(held.pop());
+      expect(tally(scheduler.schedule(), 'applicationId')).toEqual({ theirs: 1 });
+    }
+    expect([held.length, scheduler.hasRivals('theirs')]).toEqual([2, false]);
+  });
+
+  it('are not masters that would still be past their limit', () => {
+    const { scheduler, want } = clusterOf(['a']);
+    want('ours', { resource: size(2048), isMaster: true });
+    scheduler.schedule();
+    scheduler.ask('ours', { priority: 1, resource: size(1024), count: 9 });
+    want('theirs', { isMaster: true }, { user: 'bob' });
+    scheduler.schedule();
+    expect(scheduler.hasRivals('ours')).toBe(false);
+  });
+});
+
 describe('placement', () => {
   it('spreads containers, and stops at whichever of memory and vcores runs out', () => {
     const { scheduler, want } = clusterOf(['a', 'b']);

@@ -58,6 +58,7 @@ export class Scheduler {
   private readonly mastered = new Set<Application>();
   /** Lowered by a deadlock, until an application ends. */
   private maxMasters = Infinity;
+  private admitted = 0;
   private capacity = NO_RESOURCE;
   private used = NO_RESOURCE;
   private usedByMasters = NO_RESOURCE;
@@ -115,7 +116,7 @@ export class Scheduler {
     };
     queue.users.set(name, user);
     user.applications++;
-    this.applications.set(id, { id, user, avoided: new Set(), asks: new Map() });
+    this.applications.set(id, { id, sequence: this.admitted++, user, avoided: new Set(), asks: new Map() });
   }
 
   /** Its grants stay taken until each is released. */
@@ -189,10 +190,7 @@ export class Scheduler {
       contenders.set(queue, new Map([...queue.users.values()].map((user) => [user, this.grantsFor(user)])));
     }
     while (this.placement.hasRoomFor(this.rounded(NO_RESOURCE))) {
-      const neediest = least(
-        contenders,
-        ([queue]) => this.shareOf(queue.used) / (queue.share || Number.EPSILON),
-      );
+      const neediest = least(contenders, ([queue]) => this.loadOf(queue));
       if (!neediest) break;
       const [queue, users] = neediest;
       const turn = least(users, ([user]) => this.shareOf(user.used));
@@ -257,13 +255,29 @@ export class Scheduler {
     return `${wanted}: ${this.limitReached(application, ask) ?? `${where} has that much free (${inUse})`}`;
   }
 
-  /** Whether any other application is waiting for room. */
+  /** Whether a container that the application gave back would go to another. If not, it may as well keep it. */
   hasRivals(applicationId: string): boolean {
     const own = this.applications.get(applicationId);
-    const others = (wanting: Set<Application>): number =>
-      wanting.size - Number(own !== undefined && wanting.has(own));
+    if (!own) return false;
+    const {
+      user,
+      user: { queue },
+    } = own;
+    const [ask] = urgentAsks(own);
+    const lessOne = (used: Resource): Resource => minus(used, ask?.resource ?? NO_RESOURCE);
+    const isAhead = (other: QueueUser): boolean =>
+      other.queue === queue
+        ? other === user || this.shareOf(other.used) < this.shareOf(lessOne(user.used))
+        : this.loadOf(other.queue) < this.loadOf({ ...queue, used: lessOne(queue.used) });
+    // Giving back a task lifts no limit but its own queue's.
+    const couldStart = (other: Application): boolean =>
+      [...urgentAsks(other)].some(
+        (each) => (!each.isMaster && other.user.queue === queue) || !this.limitReached(other, each),
+      );
+    const waits = ({ wantingMaster: [master], wantingTasks: [tasks] }: QueueUser): boolean =>
+      [master, tasks].some((first) => first !== undefined && first !== own && couldStart(first));
     return [...this.queues.values()].some(({ users }) =>
-      [...users.values()].some((user) => others(user.wantingMaster) + others(user.wantingTasks) > 0),
+      [...users.values()].some((other) => isAhead(other) && waits(other)),
     );
   }
 
@@ -360,6 +374,11 @@ export class Scheduler {
   private knownSizes(): Resource[] {
     const known = this.knownCapacities.values();
     return (this.sizes ??= [...new Map([...known].map((size) => [describeResource(size), size])).values()]);
+  }
+
+  /** 1 when the queue holds exactly its share. */
+  private loadOf({ used, share }: Queue): number {
+    return this.shareOf(used) / (share || Number.EPSILON);
   }
 
   private shareOf(used: Resource): number {

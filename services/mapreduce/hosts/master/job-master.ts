@@ -25,7 +25,7 @@ export interface Host {
   launch(slot: Slot, ticket: string): Promise<Address>;
   /** Stops the slot's process, and takes the slot back. */
   release(slot: Slot): void;
-  /** Whether other jobs are waiting for slots; undefined if the host cannot tell. */
+  /** Whether a slot that is given back would go to another job; undefined if the host cannot tell. */
   hasRivals(): boolean | undefined;
   waitReason(): string | undefined;
   /** Stores the outcome before anything acts on it. Rejects if another master has taken over the job. */
