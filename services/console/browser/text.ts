@@ -43,6 +43,7 @@ export const clockTime = (time: number): string => new Date(time).toLocaleTimeSt
 /** As `hadoop fs -ls` prints it. */
 export const dateTime = (time: number): string => new Date(time).toLocaleString('sv').slice(0, 16);
 
-export const firstLine = (text: string): string => text.trim().split('\n', 1)[0].slice(0, 300);
+/** A failure's first line says which task failed, and its second says why. */
+export const gist = (text: string): string => text.trim().split('\n', 2).join(' ').slice(0, 300);
 
 export const byName = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });

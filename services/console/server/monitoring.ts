@@ -51,7 +51,7 @@ export function matchesQuery(query: string, name: string): boolean {
 }
 
 /** As Hadoop's own Prometheus sink names them: FSNamesystem's CapacityTotal is `fs_namesystem_capacity_total`. */
-export function metricName(bean: string, attribute: string): string {
+function metricName(bean: string, attribute: string): string {
   const words = `${/\bname=(\w+)/.exec(bean)?.[1]}_${attribute}`;
   return words.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '_').toLowerCase();
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Journal, LoggedEdit } from '../../../hdfs/protocol/inspection-protocol.ts';
 import { useTopic } from '../live.ts';
 import { Badge, Card, Heading, Loaded, type Tone } from '../parts/layout.tsx';
-import { Table, type Column } from '../parts/table.tsx';
+import { PagedTable, type Column } from '../parts/table.tsx';
 import { bytes, number, t } from '../text.ts';
 
 /** The fields that tell a reader something. `hdfs oev` prints them all. */
@@ -30,9 +30,13 @@ const columnsFor = ({ imageTxid }: Journal): Column<LoggedEdit>[] => [
   },
   {
     title: t('Operation', '操作'),
-    cell: ({ op }) => <Badge tone={meanings()[op]?.[0] ?? 'idle'}>{op}</Badge>,
+    cell: ({ op }) => (
+      <>
+        <Badge tone={meanings()[op]?.[0] ?? 'idle'}>{op}</Badge>
+        <small class="fields">{meanings()[op]?.[1]}</small>
+      </>
+    ),
   },
-  { title: '', look: 'dim', cell: ({ op }) => meanings()[op]?.[1] },
   {
     title: t('Path', '路径'),
     look: 'wide',
@@ -78,7 +82,7 @@ export function JournalPage(): JSX.Element {
                 `镜像包含到事务 ${number(journal.imageTxid)} 为止。`,
               )}
             >
-              <Table columns={columnsFor(journal)} rows={journal.edits} keyOf={({ txid }) => txid} />
+              <PagedTable columns={columnsFor(journal)} rows={journal.edits} keyOf={({ txid }) => txid} />
             </Card>
             <Card title={t('On disk', '磁盘上的文件')} note={journal.directory}>
               <ul class="stored-files">

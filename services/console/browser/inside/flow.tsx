@@ -53,18 +53,11 @@ export function Flow({
 export function Combiner({ totals }: { totals: Totals }): JSX.Element {
   const before = totals.MAP_OUTPUT_RECORDS ?? 0;
   const after = shuffledRecords(totals);
-  const bar = (
-    label: string,
-    records: number,
-    size: number | undefined,
-    tone: 'map' | 'spare',
-  ): JSX.Element => (
+  const bar = (label: string, records: number, tone: 'map' | 'spare'): JSX.Element => (
     <div>
       <p class="facts">
         <strong>{label}</strong>
-        <span>
-          {number(records)} · {bytes(size ?? 0)}
-        </span>
+        <span>{number(records)}</span>
       </p>
       <Meter fraction={records / Math.max(before, after)} tone={tone} />
     </div>
@@ -83,8 +76,8 @@ export function Combiner({ totals }: { totals: Totals }): JSX.Element {
             <strong>{percent(Math.max(0, 1 - after / before))}</strong>
             {t('fewer pairs to shuffle', '的键值对不必再传输')}
           </p>
-          {bar(t('Before', '合并前'), before, totals.MAP_OUTPUT_BYTES, 'map')}
-          {bar(t('After', '合并后'), after, totals.MAP_OUTPUT_MATERIALIZED_BYTES, 'spare')}
+          {bar(t('Before', '合并前'), before, 'map')}
+          {bar(t('After', '合并后'), after, 'spare')}
         </div>
       ) : (
         <Empty>

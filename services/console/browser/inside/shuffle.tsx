@@ -77,10 +77,7 @@ export function Skew({
           `The busiest reduce has ${times} times the mean, and the job waits for it.`,
           `最忙的 reduce 是平均值的 ${times} 倍，整个作业都要等它。`,
         )
-      : t(
-          `The load is even: the busiest reduce has ${times} times the mean.`,
-          `负载均衡：最忙的 reduce 是平均值的 ${times} 倍。`,
-        );
+      : t('No reduce has much more than its share.', '各个 reduce 的负载比较均衡。');
   return (
     <Card title={t('Skew', '数据倾斜')} note={most > 0 && loads.length > 1 && verdict}>
       {most > 0 ? (

@@ -5,7 +5,7 @@ import { useNow } from '../live.ts';
 import { Badge, Card, Meter } from '../parts/layout.tsx';
 import { Select } from '../parts/select.tsx';
 import { PagedTable, type Column } from '../parts/table.tsx';
-import { duration, firstLine, percent, t } from '../text.ts';
+import { duration, gist, percent, t } from '../text.ts';
 import { isRetry, shortId } from './attempt-names.ts';
 import { StateBadge } from './state.tsx';
 
@@ -47,7 +47,7 @@ const columnsFor = (now: number, onChoose: AttemptsProps['onChoose']): Column<At
         {attempt.isLocal && <Badge tone="map">{t('data-local', '数据本地')}</Badge>}{' '}
         {isRetry(attempt) && <Badge tone="warn">{t('retry', '重试')}</Badge>}{' '}
         {attempt.isSpeculative && <Badge tone="spare">{t('speculative', '推测执行')}</Badge>}{' '}
-        {firstLine(attempt.diagnostics || attempt.status)}
+        {gist(attempt.diagnostics || attempt.status)}
       </>
     ),
   },

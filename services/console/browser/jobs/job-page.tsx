@@ -11,7 +11,7 @@ import { link } from '../route.ts';
 import { count, dateTime, duration, number, percent, t } from '../text.ts';
 import { Attempts } from './attempts.tsx';
 import { askToKill } from './kill.ts';
-import { Logs, type LogChoice } from './logs.tsx';
+import { Logs } from './logs.tsx';
 import { StateBadge, stateOfJob } from './state.tsx';
 import { Timeline } from './timeline.tsx';
 
@@ -47,7 +47,7 @@ function Figures({ job: { application, phases, attempts } }: { job: Job }): JSX.
           <Stat label={t('Locality', '数据本地性')} value={percent(local / maps.length)}>
             {t(
               `${number(local)} of ${count(maps.length, 'map')} beside their data`,
-              `${number(maps.length)} 次 map 中有 ${number(local)} 次在本地`,
+              `${number(local)} / ${number(maps.length)} 次 map 在本地`,
             )}
           </Stat>
           <Stat
@@ -90,7 +90,7 @@ function Counters({ groups }: { groups: Job['counters'] }): JSX.Element {
 
 function Overview({ job }: { job: Job }): JSX.Element {
   const { application, attempts, counters } = job;
-  const [choice, setChoice] = useState<LogChoice>();
+  const [choice, setChoice] = useState<{ container: string; attemptId?: string }>();
   const logs = useRef<HTMLDivElement>(null);
   const choose = ({ id, container }: AttemptRecord): void => {
     setChoice({ container, attemptId: id });

@@ -8,7 +8,7 @@ import { Card, Empty, Heading, Loaded, Meter, Stat } from '../parts/layout.tsx';
 import { Search } from '../parts/search.tsx';
 import { PagedTable, Table, type Column } from '../parts/table.tsx';
 import { link } from '../route.ts';
-import { count, dateTime, duration, firstLine, megabytes, number, percent, t } from '../text.ts';
+import { count, dateTime, duration, gist, megabytes, number, percent, t } from '../text.ts';
 import { askToKill } from './kill.ts';
 import { StateBadge, stateOfJob } from './state.tsx';
 
@@ -20,10 +20,10 @@ const applicationColumns = (now: number): Column<Application>[] => [
       <>
         <a class="name" href={link('jobs', id)}>
           {name || id}
-        </a>
+        </a>{' '}
         <small class="fields">{id}</small>
         {state !== 'SUCCEEDED' && diagnostics && (
-          <p class={`reason ${stateOfJob(state)[0]}`}>{firstLine(diagnostics)}</p>
+          <p class={`reason ${stateOfJob(state)[0]}`}>{gist(diagnostics)}</p>
         )}
       </>
     ),

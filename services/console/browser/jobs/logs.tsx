@@ -8,12 +8,6 @@ import { t } from '../text.ts';
 /** A list of thousands is of no use. The others are reached through their attempts. */
 const LISTED_CONTAINERS = 200;
 
-export interface LogChoice {
-  readonly container: string;
-  /** Of the attempt by which the container was chosen. */
-  readonly attemptId?: string;
-}
-
 interface LogsProps {
   readonly id: string;
   readonly chosen?: string;

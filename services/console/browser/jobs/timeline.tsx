@@ -11,7 +11,7 @@ import { isRetry, taskName } from './attempt-names.ts';
 import { lanesByHost } from './lanes.ts';
 
 /** As fractions of the whole width. */
-const LABELLED_WIDTH = 0.028;
+const LETTER_WIDTH = 0.009;
 const GAP = 0.0015;
 const LEAST_WIDTH = 0.0004;
 const LEAST_ODD_WIDTH = 0.003;
@@ -31,6 +31,8 @@ function lookOf({ state, kind, isLocal, isSpeculative }: AttemptRecord): string 
   if (state === 'KILLED') return 'idle';
   return kind === 'map' && !isLocal ? 'remote' : kind;
 }
+
+const labelOf = (attempt: AttemptRecord): string => `${taskName(attempt)}${isRetry(attempt) ? ' ↻' : ''}`;
 
 interface Bar {
   readonly attempt: AttemptRecord;
@@ -70,14 +72,15 @@ function Lane({ bars, chosenId, onChoose }: Choice & { bars: readonly Bar[] }): 
         {[...outlines].map(([look, outline]) => outline && <path class={look} d={outline} />)}
       </svg>
       {bars
-        .filter(({ attempt, width }) => width >= LABELLED_WIDTH || attempt.id === chosenId)
+        .filter(
+          ({ attempt, width }) => width >= LETTER_WIDTH * labelOf(attempt).length || attempt.id === chosenId,
+        )
         .map(({ attempt, left, width }) => (
           <span
             class={`${lookOf(attempt)} ${attempt.id === chosenId ? 'chosen' : ''}`}
             style={{ left: share(left), width: share(width) }}
           >
-            {taskName(attempt)}
-            {isRetry(attempt) && ' ↻'}
+            {labelOf(attempt)}
           </span>
         ))}
     </div>

@@ -17,7 +17,20 @@ import { livenessOf } from './chronicle.ts';
 
 const CHILDREN_PER_PAGE = 50;
 const BLOCKS_PER_PAGE = 32;
-const LAST_CHARACTER = '\u{10ffff}';
+
+/** Names that start alike are neighbours, so both ends of their run are found by bisection. */
+function rangeOf({ tree }: Namesystem, children: readonly Inode[], prefix: string): [number, number] {
+  const { names } = tree.inodes;
+  const found = names.search(children, prefix);
+  const first = found >= 0 ? found : ~found;
+  let [low, high] = [first, children.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (names.text(children[middle]).startsWith(prefix)) low = middle + 1;
+    else high = middle;
+  }
+  return [first, low];
+}
 
 /** Its cost does not grow with the directory. An offset past the end gives the last page. */
 export function pathPage(fs: Namesystem, caller: Caller, request: PageRequest): PathPage {
@@ -34,9 +47,7 @@ export function pathPage(fs: Namesystem, caller: Caller, request: PageRequest): 
 
   if (entry.isDirectory) {
     const directory = tree.directory(inode);
-    const found = tree.inodes.names.search(directory.children, request.prefix);
-    const first = found >= 0 ? found : ~found;
-    const end = tree.indexAfter(directory, request.prefix + LAST_CHARACTER);
+    const [first, end] = rangeOf(fs, directory.children, request.prefix);
     const empty = page(end - first);
     const start = first + empty.offset;
     const children = directory.children.slice(start, Math.min(end, start + pageSize));

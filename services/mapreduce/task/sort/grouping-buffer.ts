@@ -58,7 +58,7 @@ export class GroupingBuffer implements MapBuffer {
   }
 
   get usedBytes(): number {
-    const words = this.arenaEnd + this.batchCells[this.batchCount] + this.slots.length;
+    const words = this.arenaEnd + this.batchCells[this.batchCount] + this.slots.length - FIRST_SLOTS;
     return 4 * words + this.index.count * INDEX_BYTES_PER_ITEM;
   }
 
