@@ -1,5 +1,5 @@
 import { formatAddress } from '../../common/address.ts';
-import { checksumMismatch, ioError, messageOf } from '../../common/errors.ts';
+import { checksumMismatch, errorKind, messageOf } from '../../common/errors.ts';
 import { sleep } from '../../common/platform/clock.ts';
 import { RpcClient } from '../../common/rpc/client.ts';
 import { blockName, displayName, type DatanodeInfo, type LocatedBlock } from '../protocol/blocks.ts';
@@ -10,6 +10,8 @@ import type { Session } from './session.ts';
 import { readRetries } from './settings.ts';
 
 const FIRST_RETRY_PAUSE_MS = 300;
+
+const blockGone = errorKind('tusker.hdfs.BlockGoneException');
 
 /** The blocks that a file had when it was opened, and the choice among their replicas. */
 export class ReadableFile {
@@ -32,7 +34,12 @@ export class ReadableFile {
     );
     const file = new ReadableFile(session, path, blocks);
     if (lastBlock && !isLastBlockComplete && lastBlock.offset < offset + length) {
-      const block = { ...lastBlock.block, numBytes: await file.visibleLength(lastBlock) };
+      const numBytes = await file.visibleLength(lastBlock).catch((error: unknown) => {
+        if (!blockGone.is(error)) throw error;
+      });
+      // A writer gives up a block whose pipeline it cannot set up, and nothing has been read yet.
+      if (numBytes === undefined) return ReadableFile.open(session, path, offset, length);
+      const block = { ...lastBlock.block, numBytes };
       const complete = blocks.filter((each) => each.block.blockId !== block.blockId);
       file.blocks = [...complete, { ...lastBlock, block }];
     }
@@ -134,7 +141,7 @@ export class ReplicaChooser {
     this.retries++;
     const { blocks, lastBlock } = await locateBlocks(session.namenode, path, located.offset, 1);
     const fresh = [...blocks, lastBlock].find((each) => each?.block.blockId === located.block.blockId);
-    if (!fresh) throw ioError(`${path} was replaced or truncated while it was being read`);
+    if (!fresh) throw blockGone(`${path} was replaced or truncated while it was being read`);
     this.located = { ...fresh, block: { ...fresh.block, numBytes: located.block.numBytes } };
     this.tried.clear();
   }
