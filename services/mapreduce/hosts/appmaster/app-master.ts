@@ -70,7 +70,7 @@ export async function runAppMaster(options: AppMasterOptions): Promise<void> {
   const server = new RpcServer({ conf, platform, log });
   const umbilical = { host: nodeHost, port: (await server.listen(0)).port };
   const decide = (record: JobRecord): Promise<void> => journal.decide(run, record);
-  const host = new YarnHost({ ...staged, conf, session, umbilical, decide });
+  const host = new YarnHost({ ...staged, conf, clock: platform.clock, session, umbilical, decide });
   const master = new JobMaster(job, host, { fileSystems, log, run });
   const masterOf = (id: string): JobMaster | undefined => (id === job.id ? master : undefined);
   server.serve(UmbilicalProtocol, umbilicalHandlers(masterOf)).serve(JobProtocol, jobHandlers(masterOf));

@@ -1,6 +1,8 @@
+import { availableParallelism } from 'node:os';
 import { parseAddress, type Address } from '../../../common/address.ts';
 import type { Configuration } from '../../../common/config/configuration.ts';
 import { ioError } from '../../../common/errors.ts';
+import type { Clock } from '../../../common/platform/clock.ts';
 import type { MasterSession } from '../../../yarn/client/index.ts';
 import { encodeToken, type AllocateResponse, type GrantedContainer } from '../../../yarn/protocol/index.ts';
 import type { Demand, Slot } from '../../coordinator/model.ts';
@@ -9,12 +11,14 @@ import type { Host, JobMaster } from '../master/job-master.ts';
 import { taskMemoryMb } from '../settings.ts';
 import { taskArguments, taskVariables } from '../task-command.ts';
 import { nodeLaunchContext, RUNTIME_LINK } from './launch-context.ts';
+import { Width } from './width.ts';
 
 const SHUFFLE_SERVICE = 'mapreduce_shuffle';
 const TASK_PRIORITY = 20;
 
 export interface YarnHostOptions extends StagedJob {
   readonly conf: Configuration;
+  readonly clock: Clock;
   readonly session: MasterSession;
   readonly umbilical: Address;
   readonly decide: Host['decide'];
@@ -25,16 +29,20 @@ export class YarnHost implements Host {
   readonly decide: Host['decide'];
   private readonly containers = new Map<string, GrantedContainer>();
   private readonly memoryMb: number;
+  private readonly width: Width;
   private latest?: AllocateResponse;
 
   constructor(private readonly options: YarnHostOptions) {
     this.decide = options.decide;
     this.memoryMb = taskMemoryMb(options.conf);
+    // Only tasks on this machine can reach a master on loopback.
+    this.width = new Width(options.umbilical.host.startsWith('127.') ? availableParallelism() : Infinity);
   }
 
   ask({ slots, hosts, avoid }: Demand): void {
     const resource = { memoryMb: this.memoryMb, vcores: 1 };
-    this.options.session.ask({ priority: TASK_PRIORITY, resource, count: slots, hosts });
+    const count = this.width.containersWanted(slots, this.containers.size, this.options.clock.now());
+    this.options.session.ask({ priority: TASK_PRIORITY, resource, count, hosts });
     this.options.session.avoid(avoid);
   }
 
