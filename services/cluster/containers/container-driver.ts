@@ -140,8 +140,15 @@ export class ContainerDriver implements Driver {
     });
     const poll = `until : 2>/dev/null </dev/tcp/${LOOPBACK}/${PORTS[daemon.role][0].standard}; do sleep 0.05; done`;
     const listening = this.execute(name, ['timeout', `${LISTEN_LIMIT_SECONDS}`, 'bash', '-c', poll], {});
-    // The engine refuses to run anything in a container that has already ended.
-    if (await listening.then(({ code }) => code === 0).catch(() => false)) return;
+    // The engine refuses a command in a container that has ended, and may never finish one that was running there.
+    const watch = new AbortController();
+    const ended = this.container(name).wait({ abortSignal: watch.signal });
+    const isUp = await Promise.race([
+      listening.then(({ code }) => code === 0),
+      ended.then(() => false),
+    ]).catch(() => false);
+    watch.abort();
+    if (isUp) return;
     throw ioError(`${describeDaemon(daemon)} cannot start: ${await this.lastWords(daemon)}`);
   }
 
