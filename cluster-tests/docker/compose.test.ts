@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { answer, button, card, link, textOf, useBrowser } from '../console/support/browser.ts';
 import { hadoopClasspath, python } from '../interop/support/peers.ts';
 import { runCommand, succeed } from '../support/cluster.ts';
 import { shippedLabs, solveLab } from '../support/labs.ts';
@@ -13,6 +14,7 @@ const project = composeProject();
 const { compose, on, tryOn } = project;
 const shared = (name) => join(project.dir, 'shared', name);
 const data = randomBytes(3 << 20);
+const open = useBrowser();
 let ports;
 
 beforeAll(async () => {
@@ -88,6 +90,22 @@ test('Streaming finds python and python3 on the workers', async () => {
       -mapper 'python -c "for line in open(0): print(1)"' -reducer 'python3 -c "print(len(list(open(0))))"' >&2
     hadoop fs -cat '/lines/part-*'`;
   expect(await on('cj', script)).toBe('3\t\n');
+});
+
+test("the host's browser uses the console through one moved port", async () => {
+  const page = await open(`http://localhost:${ports[8088]}`);
+  await page.locator('tbody .name').first().click();
+  await textOf(card(page, 'Logs').locator('pre')).toContain('LogType:');
+  await link(page, 'Inside').click();
+  await card(page, 'Splits').getByRole('link').first().click();
+  await textOf(card(page, 'Contents').locator('pre')).not.toBe('');
+
+  await link(page, 'Cluster').click();
+  await button(page, 'Pause the DataNode on user2.storm').click();
+  await answer(page, await on('cj', 'tusker chaos token'));
+  await button(page, 'Revive the DataNode on user2.storm').click();
+  await button(page, 'Pause the DataNode on user2.storm').waitFor();
+  await textOf(page.locator('h1')).toBe('HDFS is healthy');
 });
 
 test('a task sees no block file, though the shell of its host does', async () => {

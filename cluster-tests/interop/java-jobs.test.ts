@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { jobOf } from '../../services/yarn/protocol/index.ts';
 import { isAlive } from '../../services/yarn/test-support/processes.ts';
+import { firstView } from '../console/support/watch.ts';
 import { succeed, tusker, useCluster } from '../support/cluster.ts';
 import { python, sparkHome } from './support/peers.ts';
 import { scratchDirectory } from './support/programs.ts';
@@ -106,6 +107,14 @@ describe('hadoop jar', () => {
     expect(new Set(logs.match(/(?<=^Container: \w+ on )\S+/gm))).toEqual(
       new Set(['user1.storm', 'user2.storm']),
     );
+    const { attempts, totals } = await firstView(cluster.web, 'job', { id: succeeded });
+    expect(totals.MAP_INPUT_RECORDS).toBe(4);
+    expect(attempts.map(({ kind, isLocal }) => `${kind} ${isLocal}`).sort()).toEqual([
+      'map true',
+      'map true',
+      'reduce false',
+      'reduce false',
+    ]);
   });
 
   it.concurrent('runs a secondary sort', async () => {
@@ -211,5 +220,10 @@ describe('spark-submit --master yarn', () => {
       },
     );
     expect(await sh(`hadoop fs -cat '/spark-${mode}/part-*' | sort`)).toBe(LENGTH_COUNTS);
+    const { id } = (await firstView(cluster.web, 'compute')).applications.find(
+      ({ type }) => type === 'SPARK',
+    );
+    expect((await firstView(cluster.web, 'job', { id })).application.type).toBe('SPARK');
+    expect(await firstView(cluster.web, 'containers', { id })).not.toEqual([]);
   });
 });

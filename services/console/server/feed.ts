@@ -27,16 +27,23 @@ export class Feed {
     this.stopping.abort();
   }
 
+  private publish(json: string): void {
+    if (json !== this.latest?.json) this.latest = { json };
+  }
+
   private async run(key: WatchKey, source: Source, clock: Clock): Promise<void> {
     const { signal } = this.stopping;
+    let lastView: unknown;
     while (!signal.aborted) {
       const startedAt = clock.now();
       const message = await source.read().then<Message, Message>(
         (view) => ({ key, view }),
         (error: unknown) => ({ key, problem: messageOf(error) }),
       );
-      const json = JSON.stringify(message);
-      if (json !== this.latest?.json) this.latest = { json };
+      const view = 'view' in message ? message.view : undefined;
+      // A source gives the same object for what has ended, which may be megabytes.
+      if (view === undefined || view !== lastView) this.publish(JSON.stringify(message));
+      lastView = view;
       for (const notify of this.watchers) notify();
       const restMs = Math.min(LONGEST_REST_MS, REST_FACTOR * (clock.now() - startedAt));
       await sleep(clock, Math.max(PERIOD_MS, restMs), signal).catch(() => undefined);

@@ -5,7 +5,7 @@ import { Card, Empty, hueOf, share } from '../parts/layout.tsx';
 import { Table, type Column } from '../parts/table.tsx';
 import { bytes, count, number, t } from '../text.ts';
 
-const ROOMY_COLUMNS = 6;
+const ROOMY_COLUMNS = 8;
 const ROOMY_ROWS = 12;
 /** A reduce with this many times the mean holds up its job. */
 const SKEWED = 1.5;

@@ -31,11 +31,14 @@ const applicationColumns = (now: number): Column<Application>[] => [
   { title: t('State', '状态'), cell: ({ state }) => <StateBadge state={state} /> },
   {
     title: t('Progress', '进度'),
-    cell: ({ state, progress }) => (
-      <span class="gauge">
-        <Meter fraction={progress} tone={stateOfJob(state)[0]} /> {percent(progress)}
-      </span>
-    ),
+    // YARN gives 100% for whatever has ended, however it did.
+    cell: ({ state, progress }) =>
+      state !== 'FAILED' &&
+      state !== 'KILLED' && (
+        <span class="gauge">
+          <Meter fraction={progress} tone={stateOfJob(state)[0]} /> {percent(progress)}
+        </span>
+      ),
   },
   { title: t('Type', '类型'), look: 'dim', cell: ({ type }) => type },
   { title: t('User', '用户'), look: 'dim', cell: ({ user }) => user },

@@ -8,7 +8,7 @@ import { applicationOfJob, inShownOrder, viewOfRecord, type JobSource } from './
 
 export class TrackerJobs implements JobSource {
   private readonly tracker: TrackerClient;
-  private latest: JobRecord | undefined;
+  private latest: { readonly record: JobRecord; readonly view: Job } | undefined;
 
   constructor(private readonly fileSystems: FileSystems) {
     this.tracker = connectToJobTracker(fileSystems.context);
@@ -27,15 +27,15 @@ export class TrackerJobs implements JobSource {
   }
 
   async job(id: string): Promise<Job> {
-    return viewOfRecord(await this.record(id));
+    return (await this.read(id)).view;
   }
 
   async containers(id: string): Promise<string[]> {
-    return [...new Set((await this.record(id)).attempts.map(({ container }) => container))];
+    return [...new Set((await this.read(id)).record.attempts.map(({ container }) => container))];
   }
 
   async *log(id: string, container: string): AsyncIterable<string | Uint8Array> {
-    const record = await this.record(id);
+    const { record } = await this.read(id);
     const attempt = record.attempts.find((each) => each.container === container);
     if (attempt) yield* this.tracker.logs(record, attempt);
   }
@@ -49,8 +49,9 @@ export class TrackerJobs implements JobSource {
   }
 
   /** A job that has ended is read only once. */
-  private async record(id: string): Promise<JobRecord> {
-    if (this.latest?.id !== id || !hasEnded(this.latest)) this.latest = await this.tracker.record(id);
-    return this.latest;
+  private async read(id: string): Promise<{ record: JobRecord; view: Job }> {
+    if (this.latest?.record.id === id && hasEnded(this.latest.record)) return this.latest;
+    const record = await this.tracker.record(id);
+    return (this.latest = { record, view: viewOfRecord(record) });
   }
 }
