@@ -3,9 +3,12 @@ import { defineConfig } from 'vitest/config';
 
 const MINUTE = 60_000;
 
-const suite = (name: string, include: string[], timeout: number, fileParallelism: boolean) => ({
+/** Chaos tests mostly wait for a node to be given up. */
+const TWO_AT_ONCE = { maxWorkers: 2, sequence: { groupOrder: 1 } };
+
+const suite = (name: string, include: string[], timeout: number, fileParallelism: boolean, more = {}) => ({
   extends: true as const,
-  test: { name, include, testTimeout: timeout, hookTimeout: timeout, fileParallelism },
+  test: { name, include, testTimeout: timeout, hookTimeout: timeout, fileParallelism, ...more },
 });
 
 export default defineConfig({
@@ -18,7 +21,7 @@ export default defineConfig({
       suite('simulation', ['cluster-tests/simulation/**/*.test.ts'], 5 * MINUTE, true),
       suite('processes', ['cluster-tests/processes/**/*.test.ts'], 3 * MINUTE, true),
       suite('interop', ['cluster-tests/interop/**/*.test.ts'], 10 * MINUTE, false),
-      suite('chaos', ['cluster-tests/chaos/**/*.test.ts'], 5 * MINUTE, false),
+      suite('chaos', ['cluster-tests/chaos/**/*.test.ts'], 5 * MINUTE, true, TWO_AT_ONCE),
       suite('console', ['cluster-tests/console/**/*.test.ts'], 2 * MINUTE, false),
       suite('docker', ['cluster-tests/docker/**/*.test.ts'], 10 * MINUTE, false),
     ],

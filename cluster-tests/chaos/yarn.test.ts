@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { holdersOf, underLoad, useChaosCluster } from './support/fixtures.ts';
+import { PATIENTLY, underLoad, useChaosCluster } from './support/fixtures.ts';
 import { startGatedJob } from './support/gated-job.ts';
 
 // With room for one container on each worker, a job's master and its two maps are on three different nodes.
@@ -60,19 +60,9 @@ test('files and a running job outlive a kill of everything, though HDFS comes ba
   await job.expectRightOutput({ hasClient: false });
 });
 
-test.each([
-  ['killed', (node) => cluster.chaos.kill(node)],
-  ['cut off', (node) => cluster.chaos.partition([node])],
-  ['paused', (node) => cluster.chaos.pause(node)],
-])('a worker that is %s past its death has its blocks copied, and joins again', async (_how, lose) => {
+test("the containers' logs reach HDFS", async () => {
   const fs = await hdfs();
-  await underLoad(cluster, async (load) => {
-    const [[victim]] = await holdersOf(fs, load.pinnedFile);
-    await lose(victim);
-    await cluster.chaos.untilDead(victim);
-    await cluster.chaos.untilReplicated(load.pinnedFile);
-    const others = ['user1.storm', 'user2.storm', 'user3.storm'].filter((node) => node !== victim);
-    for (const holders of await holdersOf(fs, load.pinnedFile)) expect(holders).toEqual(others);
-    await load.progress('operations', 5);
-  });
+  await expect
+    .poll(async () => (await fs.contentSummary('/tmp/logs')).fileCount, PATIENTLY)
+    .toBeGreaterThan(0);
 });

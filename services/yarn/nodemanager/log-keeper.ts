@@ -70,13 +70,10 @@ export class LogKeeper {
   }
 
   private prepareRoot(): Promise<void> {
-    this.root ??= this.fileSystems
-      .resolve(this.fileSystems.context.conf.get(remoteLogDirectory))
-      .then(({ fs, path }) => makeShared(fs, path))
-      .catch((error: unknown) => {
-        this.root = undefined;
-        throw error;
-      });
+    this.root ??= makeRoot(this.fileSystems).catch((error: unknown) => {
+      this.root = undefined;
+      throw error;
+    });
     return this.root;
   }
 
@@ -97,6 +94,19 @@ export class LogKeeper {
     } finally {
       await asOwner.close();
     }
+  }
+}
+
+/** Acts as the file system's owner, since a NodeManager may run as a user who cannot write in `/`. */
+async function makeRoot(fileSystems: FileSystems): Promise<void> {
+  const location = fileSystems.context.conf.get(remoteLogDirectory);
+  const top = await (await fileSystems.resolve(location)).fs.status('/');
+  const asOwner = fileSystems.with({ user: top!.owner });
+  try {
+    const { fs, path } = await asOwner.resolve(location);
+    await makeShared(fs, path);
+  } finally {
+    await asOwner.close();
   }
 }
 
