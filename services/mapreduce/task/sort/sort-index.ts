@@ -42,9 +42,7 @@ export class SortIndex {
     const { items, sorter } = this;
     const { locateKey: locate } = store;
     const words = this.words.subarray(0, this.count);
-    const starts = new Int32Array(partitions + 1);
-    for (let i = 0; i < words.length; i++) starts[words[i] + 1]++;
-    for (let partition = 0; partition < partitions; partition++) starts[partition + 1] += starts[partition];
+    const starts = partitionStarts(words, partitions);
     sorter.sort(0, words.length);
 
     const prefetcher = new Prefetcher(store.arena, items.subarray(0, this.count), store.itemBytes);
@@ -69,6 +67,13 @@ export class SortIndex {
     (this.words = new Int32Array(this.capacity)).set(words);
     this.sorter = new WordSorter(this.words, this.items);
   }
+}
+
+function partitionStarts(partitionOfItem: Int32Array, partitions: number): Int32Array {
+  const starts = new Int32Array(partitions + 1);
+  for (let i = 0; i < partitionOfItem.length; i++) starts[partitionOfItem[i] + 1]++;
+  for (let partition = 0; partition < partitions; partition++) starts[partition + 1] += starts[partition];
+  return starts;
 }
 
 /** Sorts by the first four bytes of each sort key, then each run of ties by the next four, and so on. */
@@ -137,17 +142,15 @@ class KeySorter {
   private loadWords(from: number, to: number, depth: number): boolean {
     const { words } = this;
     let areDifferent = false;
-    let shortest = MAX_LENGTH;
-    let longest = 0;
+    this.shortest = MAX_LENGTH;
+    this.longest = 0;
     for (let i = from; i < to; i++) {
       const sortKey = this.sortKeyAt(i);
       words[i] = wordAt(sortKey, depth);
       if (words[i] !== words[from]) areDifferent = true;
-      shortest = Math.min(shortest, sortKey.remaining);
-      longest = Math.max(longest, sortKey.remaining);
+      this.shortest = Math.min(this.shortest, sortKey.remaining);
+      this.longest = Math.max(this.longest, sortKey.remaining);
     }
-    this.shortest = shortest;
-    this.longest = longest;
     return areDifferent;
   }
 
