@@ -1,7 +1,8 @@
 import { disallowedNode, type datanodeProtocol } from '../../protocol/datanode-protocol.ts';
 import type { Runtime, Service } from './runtime.ts';
 
-export function datanodeService({ fs, identity, news }: Runtime): Service<typeof datanodeProtocol> {
+export function datanodeService(runtime: Runtime): Service<typeof datanodeProtocol> {
+  const { fs, identity, news } = runtime;
   const { nodes, safeMode } = fs;
   return {
     handshake: (_, caller) => ({ ...identity, callerHost: caller.machine }),
@@ -34,7 +35,7 @@ export function datanodeService({ fs, identity, news }: Runtime): Service<typeof
 
     report(report, _, { signal }) {
       fs.reports.apply(nodes.heardFrom(report.session, signal), report);
-      news.notify();
+      runtime.announce([...report.replicas.blockIds, ...report.removed]);
       return {};
     },
 

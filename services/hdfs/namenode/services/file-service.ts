@@ -5,6 +5,7 @@ import type { ExtendedBlock } from '../../protocol/blocks.ts';
 import { notReplicatedYet } from '../../protocol/errors.ts';
 import type { namespaceMethods } from '../../protocol/namespace-methods.ts';
 import type { writeMethods } from '../../protocol/write-methods.ts';
+import type { Block } from '../namespace/block-table.ts';
 import { NONE } from '../namespace/slots.ts';
 import type { Namesystem } from '../namesystem.ts';
 import { setOwner, setPermission, setQuota, setReplication, setTimes } from '../requests/attributes.ts';
@@ -84,13 +85,31 @@ export function writeService(runtime: Runtime): Service<Protocol<typeof writeMet
     },
     truncate: (request, caller) => ({ result: truncate(fs, caller, request) }),
     async addBlock(request, caller, call) {
-      const block = await runtime.persist(() => writing.addBlock(fs, caller, request), REPORT_WAIT_MS, call);
+      const block = await runtime.persist(
+        request.previous,
+        () => writing.addBlock(fs, caller, request),
+        REPORT_WAIT_MS,
+        call,
+      );
       if (!block) throw notReplicatedYet(`Not replicated yet: ${request.path}`);
       return { block };
     },
     async complete(request, caller, call) {
-      const result = await runtime.persist(() => writing.complete(fs, caller, request), REPORT_WAIT_MS, call);
-      if (result) await runtime.persist(() => isSettled(fs, request.last), SECOND_REPLICA_WAIT_MS, call);
+      const result = await runtime.persist(
+        request.last,
+        () => writing.complete(fs, caller, request),
+        REPORT_WAIT_MS,
+        call,
+      );
+      const settling = (result ? unsettledBlocks(fs, request.last) : []).map((blockId) =>
+        runtime.persist(
+          { blockId },
+          () => isSettled(fs, fs.tree.blocks.find(blockId)),
+          SECOND_REPLICA_WAIT_MS,
+          call,
+        ),
+      );
+      await Promise.all(settling);
       return { result };
     },
     abandonBlock: silent(fs, writing.abandonBlock),
@@ -112,10 +131,16 @@ export function writeService(runtime: Runtime): Service<Protocol<typeof writeMet
 }
 
 /** Closing a file waits a little for a second replica of each block, where one is on its way. */
-function isSettled({ tree, replicas, redundancy }: Namesystem, last: ExtendedBlock | undefined): boolean {
-  const { blocks } = tree;
+function isSettled({ replicas, redundancy }: Namesystem, block: Block): boolean {
+  return !redundancy.isImproving(block) || replicas.holders(block).length >= 2;
+}
+
+/** Their ids, from the file's last block back. */
+function unsettledBlocks(fs: Namesystem, last: ExtendedBlock | undefined): number[] {
+  const { blocks } = fs.tree;
+  const ids: number[] = [];
   for (let block = last ? blocks.find(last.blockId) : NONE; block !== NONE; block = blocks.previous[block]) {
-    if (redundancy.isImproving(block) && replicas.holders(block).length < 2) return false;
+    if (!isSettled(fs, block)) ids.push(blocks.id[block]);
   }
-  return true;
+  return ids;
 }

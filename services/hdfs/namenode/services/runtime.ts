@@ -29,6 +29,7 @@ export class Runtime {
   /** Notified when DataNodes have reported, and as time passes. */
   readonly news: Wakeup;
   private readonly publishedPort: number | undefined;
+  private announced?: ReadonlySet<number>;
   private isWorking = false;
   private isStopped = false;
 
@@ -68,11 +69,24 @@ export class Runtime {
     return Object.fromEntries(entries) as HandlersOf<S>;
   }
 
-  /** Repeats `attempt` as reports come in, until it gives something or the time is up. */
-  async persist<T>(attempt: () => T, timeoutMs: number, { signal }: Call): Promise<T> {
+  /** As `news.notify`, but spares the calls that wait for other blocks, which may be thousands. */
+  announce(blockIds: Iterable<number>): void {
+    this.announced = new Set(blockIds);
+    this.news.notify();
+    this.announced = undefined;
+  }
+
+  /** Repeats `attempt` as reports of the block come in, until it gives something or the time is up. */
+  async persist<T>(
+    block: { blockId: number } | undefined,
+    attempt: () => T,
+    timeoutMs: number,
+    { signal }: Call,
+  ): Promise<T> {
     let outcome: { value: T } | { error: Error } = { value: attempt() };
     if (outcome.value) return outcome.value;
     const tryAgain = (): boolean => {
+      if (block && this.announced?.has(block.blockId) === false) return false;
       try {
         outcome = { value: attempt() };
         return Boolean(outcome.value);
