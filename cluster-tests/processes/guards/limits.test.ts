@@ -121,6 +121,13 @@ test('a listing comes in pages of 1000', async () => {
   expect(await fs.list('/many')).toHaveLength(1001);
 });
 
+test('a job may have mapreduce.jobtracker.maxtasks.perjob tasks', async () => {
+  const pi = (maps) =>
+    cluster.run(['tusker', 'example', 'pi', '-Dmapreduce.jobtracker.maxtasks.perjob=2', maps, '1']);
+  expect((await pi('2')).code).toBe(0);
+  expect((await pi('3')).stderr).toContain('3 maps and 0 reduces, past the 2 tasks');
+});
+
 test('500 clients at once write and read, beside stalled ones on every port', async () => {
   await writeWhole(fs, '/large', Buffer.alloc(32 * MIB));
   const [{ id }] = (await fs.namenode.getDatanodeReport({ type: 'LIVE' })).nodes;

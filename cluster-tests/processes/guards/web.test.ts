@@ -79,6 +79,9 @@ describe.each([
     for (const url of urls) {
       for (const op of changes)
         await send(url, `/webhdfs/v1/kept?op=${op}&user.name=${currentUser()}&${parameters}`);
+      for (const action of ['file', 'preview', 'mkdir'])
+        await send(url, `/api/${action}?path=/user/${currentUser()}/new`);
+      await send(url, '/api/delete?path=/kept');
       for (const path of ['/user/eve/file', '//user//eve/file'])
         await send(url, `/webhdfs/v1${path}?op=OPEN&user.name=eve`);
     }

@@ -1,4 +1,5 @@
 /** What a page asks for once: changes, uploads, downloads and previews. */
+import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import express, { Router, type Request, type RequestHandler, type Response } from 'express';
 import { z } from 'zod';
@@ -7,6 +8,7 @@ import { absolutePath, baseName } from '../../common/fs/path.ts';
 import { Trash } from '../../common/fs/trash.ts';
 import { parseRequest } from '../../common/parse-request.ts';
 import { trashInterval } from '../../hdfs/settings.ts';
+import { requireHome } from '../../hdfs/webhdfs/require-home.ts';
 import { createFromRequest } from '../../hdfs/webhdfs/upload.ts';
 import type { Preview } from '../views.ts';
 import { Connections } from './connections.ts';
@@ -57,9 +59,16 @@ export function actions({ context, fileSystems, asText }: ConsoleOptions): Route
       }
     };
 
+  const open = async (cluster: Connections, path: string): Promise<Readable> => {
+    const fs = await cluster.hdfs();
+    await requireHome({ path: absolutePath('/', path), user: fileSystems.context.user }, (home) =>
+      fs.status(home),
+    );
+    return fs.open(path);
+  };
   const download: Action = async (cluster, { query }, response) => {
     const { path } = parseRequest(OnePath, query);
-    const bytes = await (await cluster.hdfs()).open(path);
+    const bytes = await open(cluster, path);
     await pipeline(bytes, response.attachment(baseName(path)).type('application/octet-stream'));
   };
   const upload: Action = async (cluster, request) => {
@@ -68,7 +77,7 @@ export function actions({ context, fileSystems, asText }: ConsoleOptions): Route
   };
   const preview: Action = async (cluster, { query }) => {
     const { path } = parseRequest(OnePath, query);
-    const bytes = await (await cluster.hdfs()).open(path);
+    const bytes = await open(cluster, path);
     return previewOf(asText(path, bytes)).finally(() => bytes.destroy());
   };
   const mkdir: Action = async (cluster, { body }) =>

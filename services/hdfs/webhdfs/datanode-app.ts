@@ -11,7 +11,7 @@ import { nameNodeLocations } from '../settings.ts';
 import { webHdfsApp } from './app.ts';
 import { badParameter, type WebHdfsRequest } from './request.ts';
 import { createFromRequest, receive } from './upload.ts';
-import { requireHomeForGet } from './require-home.ts';
+import { requireHome } from './require-home.ts';
 
 type Transfer = (request: WebHdfsRequest, fs: FileSystem, response: Response) => Promise<void>;
 
@@ -76,7 +76,7 @@ export function dataNodeApp({ conf, log }: DaemonContext, fileSystems: FileSyste
     const asCaller = fileSystems.with({ conf: unmasked, user: request.user });
     try {
       const { fs } = await asCaller.resolve(`hdfs://${formatAddress(nameNode.rpc)}/`);
-      await requireHomeForGet(request, (path) => fs.status(path));
+      if (request.http.method === 'GET') await requireHome(request, (path) => fs.status(path));
       await transfer(request, fs, response);
     } finally {
       await asCaller.close();

@@ -9,7 +9,7 @@ import { webHdfsApp } from './app.ts';
 import { deletes, posts, puts, reads, type NameNodeProxy } from './namenode-operations.ts';
 import { dataRedirects, Redirect } from './redirects.ts';
 import type { WebHdfsRequest } from './request.ts';
-import { requireHomeForGet } from './require-home.ts';
+import { requireHome } from './require-home.ts';
 
 /**
  * WebHDFS as an ordinary client of the NameNode's RPC port, so both interfaces share every rule.
@@ -48,7 +48,8 @@ export function nameNodeApp(
   async function handle(request: WebHdfsRequest, response: Response): Promise<void> {
     const operation = request.choose<(typeof reads)[string]>(operations);
     const reply = await actingAs(request.user, async (namenode) => {
-      await requireHomeForGet(request, async (path) => (await namenode.getFileInfo({ path })).status);
+      if (request.http.method === 'GET')
+        await requireHome(request, async (path) => (await namenode.getFileInfo({ path })).status);
       return operation(request, namenode);
     });
     if (!reply) response.end();

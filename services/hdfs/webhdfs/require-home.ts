@@ -1,12 +1,11 @@
 import { fileNotFound } from '../../common/errors.ts';
-import type { WebHdfsRequest } from './request.ts';
 
-/** Naming a path in one's home directory makes that directory, and a GET must change nothing. */
-export async function requireHomeForGet(
-  { http, path, user }: WebHdfsRequest,
+/** Naming a path in one's home directory makes that directory. A GET must change nothing, so it calls this first. */
+export async function requireHome(
+  { path, user }: { readonly path: string; readonly user: string },
   statusOf: (path: string) => Promise<object | undefined>,
 ): Promise<void> {
   const home = `/user/${user}`;
-  if (http.method !== 'GET' || !path.startsWith(`${home}/`) || (await statusOf(home))) return;
+  if (!path.startsWith(`${home}/`) || (await statusOf(home))) return;
   throw fileNotFound(`File does not exist: ${path}`);
 }
