@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { XMLParser } from 'fast-xml-parser';
+import { Load } from '../../services/cluster/chaos/run/load.ts';
 import { readWhole, writeWhole } from '../../services/common/fs/whole-file.ts';
 import { succeed } from '../support/cluster.ts';
 import { DRIVER, holdersOf, useChaosCluster } from './support/fixtures.ts';
@@ -97,6 +98,18 @@ describe.each([...new Set(['processes', DRIVER])])('over %s', (driver) => {
     await expect(chaos.partition(['cj'], { others: ['cj'] })).rejects.toThrow('two sides');
     await expect(chaos.corruptReplica('/absent')).rejects.toThrow('/absent');
     await expect(chaos.slow('cj', -1)).rejects.toThrow('delayMs');
+  });
+
+  test("a run's checks notice a file that has changed and one that nobody wrote", async () => {
+    const load = await Load.start(cluster, { seed: 1, restMs: 1000, withJobs: false });
+    const fs = await hdfs();
+    const { length } = await fs.status(load.pinnedFile);
+    await writeWhole(fs, load.pinnedFile, Buffer.alloc(length), { overwrite: true });
+    await writeWhole(fs, `${load.directory}/files/stray`, 'x');
+    expect((await load.finish()).flatMap(({ problems }) => problems)).toEqual([
+      `${load.pinnedFile} holds bytes that were never written to it`,
+      `${load.directory}/files/stray is back after a delete or a rename`,
+    ]);
   });
 
   test('a seeded run reports as text, JSON and JUnit XML', async () => {
