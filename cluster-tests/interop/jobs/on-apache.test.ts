@@ -9,7 +9,12 @@ let apache;
 let cluster;
 
 beforeAll(async () => {
-  apache = await startApacheCluster({ dataNodes: 2, yarn: true });
+  // Apache's default, looked at often enough to catch a short task.
+  const settings = {
+    'yarn.nodemanager.vmem-check-enabled': true,
+    'yarn.nodemanager.container-monitor.interval-ms': 500,
+  };
+  apache = await startApacheCluster({ dataNodes: 2, yarn: true, settings });
   cluster = { conf: apache.conf, env: { HADOOP_CONF_DIR: apache.confDirectory } };
 });
 afterAll(() => apache?.stop());

@@ -1,14 +1,18 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { counter, eventually, INPUT, jobIdIn, workspace } from './harness.ts';
 
 /** Where the workers keep each job's files, map output included. */
 export function applicationCaches({ dir }) {
-  return readdirSync(dir, { recursive: true })
-    .filter((path) => path.endsWith('/appcache'))
-    .map((path) => join(dir, path));
+  // A recursive listing would trip over the logs that the workers are removing.
+  const inside = (parent) => readdirSync(parent).map((name) => join(parent, name));
+  return inside(join(dir, 'nodes'))
+    .flatMap((node) => ['yarn', 'mapred'].map((daemon) => join(node, daemon, 'local/usercache')))
+    .filter(existsSync)
+    .flatMap(inside)
+    .map((user) => join(user, 'appcache'));
 }
 
 /** What a job can count on, wherever it runs. */
@@ -26,6 +30,7 @@ export function jobContract(cluster, framework) {
     expect(result.stderr).toContain(`Job ${jobIdIn(result)} completed successfully`);
     expect(counter(result, 'Map output records')).toBe(4);
     expect(counter(result, 'Data-local map tasks')).toBe(framework === 'local' ? 0 : 1);
+    if (framework !== 'local') expect(applicationCaches(cluster)).not.toEqual([]);
     await tidy(space);
   });
 
