@@ -113,10 +113,13 @@ test('a node is killed with the token, its death appears live, and its blocks ar
   await stateOf(page, host, 'NodeManager').toBe('Up');
 });
 
-test("a page says that its daemon is gone, and another daemon's page brings that back", async () => {
+test("a page says that its daemon is gone or paused, and another daemon's page brings that back", async () => {
   const own = await open(cluster.web);
   const other = await open(`${await webOf('resourcemanager')}/#/cluster`);
   await textOf(own.locator('h1')).toBe('HDFS is healthy');
+  const paused = await open(await webOf('secondarynamenode'));
+  await card(paused, 'Log').waitFor();
+  await cluster.chaos.pause('secondarynamenode');
   await cluster.kill('namenode');
   await textOf(own.getByRole('alert')).toContain('The NameNode on cj.storm is gone.');
   await textOf(other.locator('h1')).toBe('The NameNode is not answering');
@@ -124,5 +127,6 @@ test("a page says that its daemon is gone, and another daemon's page brings that
   await button(other, 'Revive the NameNode on cj.storm').click();
   await answer(other, await cluster.chaos.token());
   await textOf(own.getByRole('alert')).toBe('');
+  await textOf(paused.getByRole('alert')).toContain('The SecondaryNameNode on cj.storm is not answering.');
   await textOf(other.locator('h1')).toBe('HDFS is healthy');
 });

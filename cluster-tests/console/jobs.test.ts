@@ -75,7 +75,22 @@ function onEitherFramework(cluster) {
   });
 }
 
-describe('the JobTracker', () => onEitherFramework(useCluster({ framework: 'classic' })));
+describe('the JobTracker', () => {
+  const cluster = useCluster({ framework: 'classic' });
+  onEitherFramework(cluster);
+
+  test.each([
+    ['jobtracker', 'Slots'],
+    ['tasktracker', 'Tasks running'],
+  ])('the %s has its own view', async (role, figure) => {
+    const { web } = (await cluster.daemons()).find((daemon) => daemon.role === role);
+    const page = await open(web);
+    await textOf(stat(page, figure)).toMatch(/^\d+$/);
+    await link(page, 'Cluster').click();
+    await textOf(card(page, 'user1.storm')).toMatch(/TaskTracker Up \d+ slots?/);
+    expect((await fetch(`${web}/metrics`)).status).toBe(200);
+  });
+});
 
 describe('YARN', () => {
   const cluster = useCluster({ framework: 'yarn' });
@@ -127,6 +142,33 @@ describe('YARN', () => {
     await textOf(card(page, 'Logs')).toContain(`${MARKUP} 你好`);
   });
 
+  test('a history of 10,000 attempts makes a small page, on which one failure can be found', async () => {
+    const space = await workspace(cluster);
+    const id = jobIdIn(await space.submit('wordcount.ts').ended);
+    const path = `${space.fs.homeDirectory}/.staging/history/${id}.json`;
+    const stored = JSON.parse(await readWhole(space.fs, path));
+    const [first] = stored.value.attempts;
+    stored.value.attempts = Array.from({ length: 10_000 }, (_, task) => ({
+      ...first,
+      id: first.id.replace(/\d+_0$/, `${String(task).padStart(6, '0')}_0`),
+      state: task === 7777 ? 'FAILED' : 'SUCCEEDED',
+      isSpeculative: task === 42,
+      startedAt: first.startedAt + 10 * task,
+      finishedAt: first.startedAt + 10 * task + 40,
+    }));
+    await writeWhole(space.fs, path, JSON.stringify(stored), { overwrite: true });
+
+    const page = await open(`${cluster.web}/#/jobs/${id}`);
+    await textOf(stat(page, 'Attempts')).toBe('10,000');
+    expect(await page.locator('.lane').count()).toBe(4);
+    expect(await page.locator('*').count()).toBeLessThan(1000);
+    expect(await page.locator('.lane path.spare').count()).toBe(1);
+    await page.locator('.lane path.bad').click({ force: true });
+    await page.locator('.lane .chosen').waitFor();
+    await page.getByLabel('Show', { exact: true }).selectOption('Failed or killed');
+    await rowsOf(page, 'Attempts').toEqual([expect.stringMatching(/^m_007777_0 Failed/)]);
+  });
+
   test('the list says why a job has failed, and why one waits', async () => {
     const space = await workspace(cluster);
     const page = await open(`${cluster.web}/#/jobs`);
@@ -142,33 +184,8 @@ describe('YARN', () => {
     await cluster.kill('nodemanager');
     await cluster.restart('resourcemanager');
     space.submit('wordcount.ts', { 'mapreduce.job.name': 'patient' });
-    await row('patient').toMatch(/NodeManager.* Waiting/);
+    await row('patient').toMatch(/no worker is running Waiting/);
     await cluster.start();
     await row('patient').toContain('Succeeded');
-  });
-
-  test('a history of 10,000 attempts makes a small page, on which one failure can be found', async () => {
-    const space = await workspace(cluster);
-    const id = jobIdIn(await space.submit('wordcount.ts').ended);
-    const path = `${space.fs.homeDirectory}/.staging/history/${id}.json`;
-    const stored = JSON.parse(await readWhole(space.fs, path));
-    const [first] = stored.value.attempts;
-    stored.value.attempts = Array.from({ length: 10_000 }, (_, task) => ({
-      ...first,
-      id: first.id.replace(/\d+_0$/, `${String(task).padStart(6, '0')}_0`),
-      state: task === 7777 ? 'FAILED' : 'SUCCEEDED',
-      startedAt: first.startedAt + 10 * task,
-      finishedAt: first.startedAt + 10 * task + 40,
-    }));
-    await writeWhole(space.fs, path, JSON.stringify(stored), { overwrite: true });
-
-    const page = await open(`${cluster.web}/#/jobs/${id}`);
-    await textOf(stat(page, 'Attempts')).toBe('10,000');
-    expect(await page.locator('.lane').count()).toBe(4);
-    expect(await page.locator('*').count()).toBeLessThan(1000);
-    await page.locator('.lane path.bad').click({ force: true });
-    await page.locator('.lane .chosen').waitFor();
-    await page.getByLabel('Show', { exact: true }).selectOption('Failed or killed');
-    await rowsOf(page, 'Attempts').toEqual([expect.stringMatching(/^m_007777_0 Failed/)]);
   });
 });
