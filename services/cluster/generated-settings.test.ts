@@ -20,6 +20,29 @@ test("overrides the user's value in whichever file it stands, under its old name
   expect((await readConfigurationDirectory(directory)).get('fs.defaultFS')).toBe('hdfs://127.0.0.1:1');
 });
 
+test('overrides a final value too, and can be undone', async () => {
+  const own = `<!-- <configuration> -->\n<configuration><property><name>dfs.data.dir</name><value>/tmp/blocks</value><final>true</final></property></configuration>`;
+  const directory = directoryWith({ 'hdfs-site.xml': own });
+  writeGeneratedSettings(directory, { 'dfs.datanode.data.dir': '/data/dfs/data' });
+  expect((await readConfigurationDirectory(directory)).get('dfs.data.dir')).toBe('/data/dfs/data');
+  writeGeneratedSettings(directory, {});
+  expect(readFileSync(join(directory, 'hdfs-site.xml'), 'utf8')).toBe(own);
+});
+
+test.for([
+  ['GBK', (text) => Buffer.from(text.replace('中', '\xd6\xd0'), 'latin1')],
+  ['UTF-16', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le')],
+])('keeps the text of a file in %s', async ([encoding, encode]) => {
+  const property = '<property><name>own</name><value>中</value></property>';
+  const text = `<?xml version="1.0" encoding="${encoding}"?><configuration>${property}</configuration>`;
+  const directory = directoryWith({ 'core-site.xml': encode(text) });
+  writeGeneratedSettings(directory, { added: '文' });
+  expect((await readConfigurationDirectory(directory)).entries()).toEqual([
+    ['own', '中'],
+    ['added', '文'],
+  ]);
+});
+
 test("replaces its own part, and leaves the user's text as it was", () => {
   const own = site('dfs.replication', 1);
   const directory = directoryWith({ 'hdfs-site.xml': own });

@@ -43,16 +43,18 @@ export function parseProperties(xml: string, source: string): Property[] {
   });
 }
 
+export function formatProperty(key: string, value: string, isFinal = false): string {
+  const final = isFinal ? '    <final>true</final>\n' : '';
+  return `  <property>\n    <name>${escapeXml(key)}</name>\n    <value>${escapeXml(value)}</value>\n${final}  </property>\n`;
+}
+
 export function formatProperties(entries: Iterable<readonly [key: string, value: string]>): string {
-  const properties = [...entries].map(
-    ([key, value]) =>
-      `  <property>\n    <name>${escapeXml(key)}</name>\n    <value>${escapeXml(value)}</value>\n  </property>\n`,
-  );
+  const properties = [...entries].map(([key, value]) => formatProperty(key, value));
   return `<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n${properties.join('')}</configuration>\n`;
 }
 
 /** XML names its own encoding, by a byte order mark or in its declaration. */
-function decodeXml(bytes: Buffer, source: string): string {
+export function decodeXml(bytes: Buffer, source: string): string {
   const marked = UTF_16_BY_MARK[bytes.toString('hex', 0, 2)];
   const declared = /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(bytes.toString('latin1'))?.[1];
   const encoding = marked ?? declared ?? 'UTF-8';

@@ -13,6 +13,8 @@ export interface FileStatus {
   readonly permission: number;
   readonly owner: string;
   readonly group: string;
+  /** On HDFS, it tells a file from an earlier one of the same name. */
+  readonly fileId?: number;
 }
 
 export interface BlockLocation {
@@ -69,7 +71,7 @@ export interface CreateOptions {
 }
 
 /** The file is closed, and on HDFS durable, when the stream finishes. A chunk may be reused once its write calls back. */
-export interface FileWriter extends Writable {
+export interface FileWriter extends Writable, Pick<FileStatus, 'fileId'> {
   /** Resolves when every new reader will see what was written so far. */
   hflush(): Promise<void>;
   /** Resolves when what was written so far is also on disk. */

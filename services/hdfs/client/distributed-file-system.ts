@@ -177,7 +177,7 @@ export class DistributedFileSystem implements FileSystem {
 }
 
 function toFileStatus(path: string, status: HdfsFileStatus): FileStatus {
-  const { length, replication, blockSize, modificationTime, accessTime, owner, group } = status;
+  const { length, replication, blockSize, modificationTime, accessTime, owner, group, fileId } = status;
   return {
     path,
     isDirectory: status.type === 'DIRECTORY',
@@ -190,5 +190,6 @@ function toFileStatus(path: string, status: HdfsFileStatus): FileStatus {
     permission: status.permission.mode & 0o1777,
     owner,
     group,
+    fileId,
   };
 }

@@ -45,6 +45,10 @@ export class HdfsFileWriter extends Writable implements FileWriter {
     this.reopened = reopened;
   }
 
+  get fileId(): number {
+    return this.parts.file.identity.fileId;
+  }
+
   hflush(): Promise<void> {
     return this.enqueueMark(FLUSH);
   }

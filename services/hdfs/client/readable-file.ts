@@ -88,7 +88,7 @@ export class ReadableFile {
 }
 
 /** Offers a block's replicas, the local one first, then asks the NameNode for more, and at last gives up. */
-export class ReplicaChooser {
+class ReplicaChooser {
   private readonly failures = new Map<string, string>();
   private readonly tried = new Set<string>();
   private readonly damaged = new Set<string>();

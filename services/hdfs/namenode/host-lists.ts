@@ -1,11 +1,16 @@
 import type { Setting } from '../../common/config/setting.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
-import { ioError, messageOf } from '../../common/errors.ts';
+import { ioError, messageOf, unsupported } from '../../common/errors.ts';
 import type { HostLists } from './blocks/membership.ts';
-import { excludedHostsFile, includedHostsFile, rackTableFile } from './settings.ts';
+import { excludedHostsFile, includedHostsFile, rackScriptFile, rackTableFile } from './settings.ts';
 
 /** Reads the files that say which DataNodes may join, which are to retire, and in which rack each stands. */
 export async function readHostLists({ conf, platform }: DaemonContext): Promise<HostLists> {
+  if (conf.get(rackScriptFile) !== '') {
+    throw unsupported(
+      `Tusker runs no topology script. In place of ${rackScriptFile.key}, set ${rackTableFile.key} to a file of HOST RACK lines`,
+    );
+  }
   /** The words of each line, without comments. */
   const read = async (setting: Setting<string>): Promise<string[][]> => {
     const path = conf.get(setting);

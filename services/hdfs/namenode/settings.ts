@@ -27,6 +27,7 @@ export const publishedRpcPort = integerSetting('tusker.namenode.published.rpc-po
 export const includedHostsFile = textSetting('dfs.hosts', '');
 export const excludedHostsFile = textSetting('dfs.hosts.exclude', '');
 export const rackTableFile = textSetting('net.topology.table.file.name', '');
+export const rackScriptFile = textSetting('net.topology.script.file.name', '');
 export const trashCheckpointInterval = durationSetting('fs.trash.checkpoint.interval', 0, 'm');
 
 /** Written as `ann=staff,admins;bob=staff`. */

@@ -16,7 +16,7 @@ export async function receive(http: IncomingMessage, writer: FileWriter): Promis
   return http.readableEnded;
 }
 
-/** Half an upload must not pass for the file, so it is removed. */
+/** Half an upload must not pass for the file, so it is removed, unless a retry has replaced it meanwhile. */
 export async function createFromRequest(
   http: IncomingMessage,
   fs: FileSystem,
@@ -28,6 +28,6 @@ export async function createFromRequest(
   try {
     isWhole = await receive(http, writer);
   } finally {
-    if (!isWhole) await fs.delete(path);
+    if (!isWhole && (await fs.status(path))?.fileId === writer.fileId) await fs.delete(path);
   }
 }

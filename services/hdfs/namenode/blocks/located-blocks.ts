@@ -75,7 +75,7 @@ function nodeOf({ nodes }: Namesystem, caller: Caller): DataNode | undefined {
 }
 
 /** A block with no good replica is offered on its corrupt ones, so that what is intact can be salvaged. */
-export function locateForReading(
+function locateForReading(
   fs: Namesystem,
   block: Block,
   offset: number,

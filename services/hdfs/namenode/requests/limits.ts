@@ -1,5 +1,6 @@
 /** Quotas and Hadoop's fixed limits, with its messages. */
 import { ioError } from '../../../common/errors.ts';
+import { humanSize } from '../../../common/stock-format.ts';
 import { directoryFull, nameQuotaExceeded, nameTooLong, spaceQuotaExceeded } from '../../protocol/errors.ts';
 import { NO_QUOTA } from '../../protocol/file-messages.ts';
 import type { Basis } from '../basis.ts';
@@ -8,11 +9,7 @@ import { NONE } from '../namespace/slots.ts';
 
 const MAX_LABEL_LENGTH = 1024;
 
-function humanBytes(bytes: number): string {
-  const power = Math.min(6, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  const amount = bytes / 1024 ** power;
-  return `${Number.isInteger(amount) ? amount : amount.toFixed(2)} ${' KMGTPE'[power].trim()}B`;
-}
+const humanBytes = (bytes: number): string => humanSize(bytes, 'B', 2);
 
 /** Checks each directory from `directory` upwards, short of `stopAt`. */
 export function checkQuotas(

@@ -1,5 +1,6 @@
 /** The POSIX-like permission model. The first line of each denial is Hadoop's; the second says what to do. */
 import { accessDenied } from '../../../common/errors.ts';
+import { symbolicMode } from '../../../common/stock-format.ts';
 import type { Basis } from '../basis.ts';
 import type { Inode } from '../namespace/inode-table.ts';
 import { NONE } from '../namespace/slots.ts';
@@ -22,9 +23,7 @@ const STICKY_BIT = 0o1000;
 
 /** Such as `drwxr-xr-x`. */
 export function modeString({ isDirectory, mode }: { isDirectory: boolean; mode: number }): string {
-  const bits = [...'rwxrwxrwx'].map((letter, i) => (mode & (0o400 >> i) ? letter : '-'));
-  if (mode & STICKY_BIT) bits[8] = mode & 1 ? 't' : 'T';
-  return (isDirectory ? 'd' : '-') + bits.join('');
+  return (isDirectory ? 'd' : '-') + symbolicMode(mode);
 }
 
 function describe({ tree }: Basis, inode: Inode): string {
