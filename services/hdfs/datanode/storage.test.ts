@@ -209,6 +209,18 @@ describe('a starting DataNode', () => {
     await expectContents(cluster.fs, '/file', bytes);
   });
 
+  test('goes on without an unusable directory only if that is tolerated', async () => {
+    const cluster = await ownMiniCluster({ dataNodes: 0 });
+    const [broken, sound] = ['broken', 'sound'].map((name) => join(cluster.directory, name));
+    writeFileSync(broken, '');
+    const settings = { 'dfs.datanode.data.dir': `${broken},${sound}` };
+    await expect(cluster.addDataNode(settings)).rejects.toThrow(broken);
+    await cluster.addDataNode({ ...settings, 'dfs.datanode.failed.volumes.tolerated': 1 });
+    await cluster.untilWritable();
+    await writeWhole(cluster.fs, '/file', bytes);
+    await expectContents(cluster.fs, '/file', bytes);
+  });
+
   test('offers none of the reserved space', async () => {
     const cluster = await ownMiniCluster({ dataNodes: 1, settings: { 'dfs.datanode.du.reserved': '1p' } });
     expect(await cluster.fs.spaceUsage()).toMatchObject({ remaining: 0 });
