@@ -23,7 +23,6 @@ x-tusker: &common1
       tusker.node.address=$${host.name}
       hadoop.tmp.dir=/data
       dfs.namenode.name.dir=/data/dfs/name
-      dfs.namenode.edits.dir=/data/dfs/name
       dfs.namenode.checkpoint.dir=/data/dfs/namesecondary
       dfs.datanode.data.dir=/data/dfs/data
 x-health: &common2

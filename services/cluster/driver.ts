@@ -1,4 +1,5 @@
 import type { Configuration } from '../common/config/configuration.ts';
+import { storagePath } from '../common/config/storage-location.ts';
 import type { RunOptions, RunResult } from './run-command.ts';
 import type { Placement } from './topology.ts';
 
@@ -41,10 +42,7 @@ export function dataDirectoryOf({ role }: Placement, conf: Configuration): strin
   const root = conf.get('hadoop.tmp.dir') ?? '';
   if (!DATA_DIRECTORIES[role]) return root;
   const [key, fallback] = DATA_DIRECTORIES[role];
-  return (conf.get(key) ?? `${root}/${fallback}`)
-    .split(',')[0]
-    .trim()
-    .replace(/^file:(\/\/)?/, '');
+  return storagePath((conf.get(key) ?? `${root}/${fallback}`).split(',')[0].trim());
 }
 
 export function asDefinitions(settings: Readonly<Record<string, string>>): string[] {

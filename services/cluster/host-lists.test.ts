@@ -1,15 +1,17 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readHosts } from './host-lists.ts';
+import { readHosts, writeWorkers } from './host-lists.ts';
 
-function workersIn(text) {
+function confWith(text) {
   const directory = mkdtempSync(join(tmpdir(), 'conf-'));
   writeFileSync(join(directory, 'masters'), 'cj.storm');
   writeFileSync(join(directory, 'slaves'), text);
-  return readHosts(directory).workers;
+  return directory;
 }
+
+const workersIn = (text) => readHosts(confWith(text)).workers;
 
 test('reads a list as people save it', () => {
   const text = '\uFEFF#localhost\r\n\r\n user1.storm # 第一\r\nuser2.storm\t\r\nuser1.storm';
@@ -22,4 +24,10 @@ test.each(['../up', '-v', 'two names', 'a;b'])('refuses %s, with its line', (nam
 
 test('refuses an empty list', () => {
   expect(() => workersIn('#localhost\n')).toThrow('lists no host');
+});
+
+test('changing the workers keeps the comments', () => {
+  const directory = confWith('#localhost\r\na # 第一\r\nb');
+  writeWorkers(directory, ['a', 'c']);
+  expect(readFileSync(join(directory, 'slaves'), 'utf8')).toBe('#localhost\na # 第一\nc\n');
 });

@@ -11,12 +11,15 @@ export function checkHostName(name: string, source: string): string {
   throw illegalArgument(`${source}: "${name}" is not a host name`);
 }
 
+const linesOf = (path: string): string[] => new TextDecoder().decode(readFileSync(path)).split(/\r\n?|\n/);
+
 /** One host a line; `#` starts a comment. */
+const hostOn = (line: string): string => line.replace(/#.*/, '').trim();
+
 function readHostList(path: string): string[] {
   if (!existsSync(path)) throw illegalArgument(`${path} is missing: it lists hosts, one a line`);
-  const lines = new TextDecoder().decode(readFileSync(path)).split(/\r\n?|\n/);
-  const hosts = lines.flatMap((line, index) => {
-    const name = line.replace(/#.*/, '').trim();
+  const hosts = linesOf(path).flatMap((line, index) => {
+    const name = hostOn(line);
     return name === '' ? [] : [checkHostName(name, `${path}:${index + 1}`)];
   });
   if (hosts.length === 0) throw illegalArgument(`${path} lists no host`);
@@ -36,6 +39,10 @@ export function readHosts(confDirectory: string): Pick<Topology, 'masters' | 'wo
   };
 }
 
+/** Adds and removes hosts, and keeps the comments. */
 export function writeWorkers(confDirectory: string, workers: readonly string[]): void {
-  writeFileSync(workersFile(confDirectory), workers.map((host) => `${host}\n`).join(''));
+  const path = workersFile(confDirectory);
+  const kept = linesOf(path).filter((line) => (hostOn(line) ? workers.includes(hostOn(line)) : line !== ''));
+  const added = workers.filter((host) => !kept.map(hostOn).includes(host));
+  writeFileSync(path, [...kept, ...added, ''].join('\n'));
 }

@@ -2,6 +2,7 @@
 import { formatAddress } from '../../common/address.ts';
 import type { Proxy } from '../../common/rpc/protocol.ts';
 import {
+  DEFAULT_RACK,
   displayName,
   transferAddress,
   type AdminState,
@@ -12,8 +13,6 @@ import type { DatanodeReportType } from '../../hdfs/protocol/cluster-methods.ts'
 import { humanSize, javaDate, percent } from '../../common/stock-format.ts';
 
 type NameNode = Proxy<ClientProtocol>;
-
-const DEFAULT_RACK = '/default-rack';
 
 export const NODE_LISTS: Record<string, { title: string; type: DatanodeReportType }> = {
   '-live': { title: 'Live', type: 'LIVE' },

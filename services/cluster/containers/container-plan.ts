@@ -34,7 +34,6 @@ const CONTAINER_SETTINGS: Settings = {
   'tusker.node.address': '${host.name}',
   'hadoop.tmp.dir': '/data',
   'dfs.namenode.name.dir': '/data/dfs/name',
-  'dfs.namenode.edits.dir': '/data/dfs/name',
   'dfs.namenode.checkpoint.dir': '/data/dfs/namesecondary',
   'dfs.datanode.data.dir': '/data/dfs/data',
 };

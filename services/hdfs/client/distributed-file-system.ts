@@ -17,6 +17,7 @@ import { absolutePath, childPath } from '../../common/fs/path.ts';
 import type { RpcClient } from '../../common/rpc/client.ts';
 import { displayName } from '../protocol/blocks.ts';
 import type { HdfsFileStatus } from '../protocol/file-messages.ts';
+import { KEEP_TIME } from '../protocol/file-messages.ts';
 import type { DataClient } from './data-client.ts';
 import { locateBlocks } from './locate-blocks.ts';
 import { nameNodeAddress, NameNodeConnection, type NameNodeProxy } from './namenode-connection.ts';
@@ -150,7 +151,7 @@ export class DistributedFileSystem implements FileSystem {
     return (await this.namenode.setReplication({ path: this.resolve(path), replication })).result;
   }
 
-  async setTimes(path: string, { modificationTime = -1, accessTime = -1 }): Promise<void> {
+  async setTimes(path: string, { modificationTime = KEEP_TIME, accessTime = KEEP_TIME }): Promise<void> {
     await this.namenode.setTimes({ path: this.resolve(path), modificationTime, accessTime });
   }
 

@@ -105,3 +105,5 @@ export function transferAddress(node: DatanodeId): Address {
 export function ipcAddress(node: DatanodeId): Address {
   return { host: node.ipAddr, port: node.ipcPort };
 }
+
+export const DEFAULT_RACK = '/default-rack';

@@ -43,6 +43,9 @@ export const DirectoryListing = message('DirectoryListing', {
 /** A quota that is not set. As an argument of `setQuota` it clears one, and `LONG_MAX` keeps it. */
 export const NO_QUOTA = -1;
 
+/** In `setTimes`, leaves that time as it is. */
+export const KEEP_TIME = -1;
+
 export const ContentSummary = message('ContentSummary', {
   length: required(1, int64),
   fileCount: required(2, int64),

@@ -4,7 +4,7 @@ import { LONG_MAX } from '../../common/protobuf/index.ts';
 import type { Proxy } from '../../common/rpc/protocol.ts';
 import type { LocatedBlocks } from '../protocol/blocks.ts';
 import type { ClientProtocol } from '../protocol/client-protocol.ts';
-import { NO_QUOTA, type HdfsFileStatus } from '../protocol/file-messages.ts';
+import { KEEP_TIME, NO_QUOTA, type HdfsFileStatus } from '../protocol/file-messages.ts';
 import { blockLocationJson, fileStatusJson, locatedBlocksJson } from './json.ts';
 import { badParameter, type WebHdfsRequest } from './request.ts';
 
@@ -14,7 +14,6 @@ export type NameNodeProxy = Proxy<typeof ClientProtocol>;
 export type Operation = (request: WebHdfsRequest, namenode: NameNodeProxy) => Promise<object | void> | object;
 
 const DEFAULT_MODE = 0o755;
-const KEEP_TIME = -1;
 const CHECKSUM_TYPE_IDS = { NULL: 0, CRC32: 1, CRC32C: 2 };
 
 function found<T>(value: T | undefined, path: string): T {

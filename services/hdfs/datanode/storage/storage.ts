@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { storagePath } from '../../../common/config/storage-location.ts';
 import type { DaemonContext } from '../../../common/daemon.ts';
 import { errorKind, illegalArgument, ioError, systemCodeOf } from '../../../common/errors.ts';
 import { randomUuid } from '../../../common/platform/random.ts';
@@ -86,7 +87,9 @@ export class Storage {
       capacity: conf.get(settings.volumeCapacity),
     };
     let failures = 0;
-    for (const directory of new Set(conf.get(settings.dataDirectories).map(toDirectory))) {
+    for (const directory of new Set(
+      conf.get(settings.dataDirectories).map((location) => resolve(storagePath(location))),
+    )) {
       try {
         this.volumes.push(await Volume.open(platform.disk, directory, limits));
       } catch (error) {
@@ -127,9 +130,4 @@ export class Storage {
         `To keep the data, restore the NameNode's old directory. To start empty, delete ${directories} and start this DataNode again.`,
     );
   }
-}
-
-/** Hadoop also takes `file:` URIs, and a storage type in front. */
-function toDirectory(location: string): string {
-  return resolve(location.replace(/^\[\w+\]\s*/, '').replace(/^file:(\/\/)?/, ''));
 }

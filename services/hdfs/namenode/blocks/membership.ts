@@ -1,12 +1,10 @@
-import type { DatanodeId } from '../../protocol/blocks.ts';
+import { DEFAULT_RACK, type DatanodeId } from '../../protocol/blocks.ts';
 import { disallowedNode, type Registration } from '../../protocol/datanode-protocol.ts';
 import type { Basis } from '../basis.ts';
 import { addressOf, type DataNode, type DataNodes } from './data-nodes.ts';
 import type { OpenBlocks } from './open-blocks.ts';
 import type { Redundancy } from './redundancy.ts';
 import type { ReplicaMap } from './replica-map.ts';
-
-const DEFAULT_RACK = '/default-rack';
 
 /** An entry is a node's name, host or IP address, with or without its transfer port. */
 export interface HostLists {

@@ -2,7 +2,7 @@
 import { fileNotFound, illegalArgument, unsupported } from '../../../common/errors.ts';
 import { LONG_MAX } from '../../../common/protobuf/index.ts';
 import { pathIsNotDirectory } from '../../protocol/errors.ts';
-import { NO_QUOTA } from '../../protocol/file-messages.ts';
+import { KEEP_TIME, NO_QUOTA } from '../../protocol/file-messages.ts';
 import { NONE } from '../namespace/slots.ts';
 import type { Namesystem } from '../namesystem.ts';
 import type { Caller } from './caller.ts';
@@ -10,8 +10,6 @@ import { MODE_BITS } from './directories.ts';
 import { checkLabels, checkQuotas, checkReplication } from './limits.ts';
 import { existing, resolve } from './paths.ts';
 import { Access, checkAccess, checkOwner, checkSuperuser, denial } from './permissions.ts';
-
-const KEEP_TIME = -1;
 
 export function setPermission(
   fs: Namesystem,

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
+import { storagePath } from '../../../common/config/storage-location.ts';
 import { ioError } from '../../../common/errors.ts';
 import type { Clock } from '../../../common/platform/clock.ts';
 import { replaceFile, type Disk, type DiskLock } from '../../../common/platform/disk.ts';
@@ -51,7 +52,7 @@ export class NameStorage {
     locations: readonly string[],
   ) {
     this.disk = platform.disk;
-    this.directories = locations.map((location) => location.replace(/^file:(\/\/)?/, ''));
+    this.directories = locations.map(storagePath);
     this.folders = this.directories.map((directory) => join(directory, 'current'));
   }
 
