@@ -129,6 +129,15 @@ describe('sharing', () => {
     expect(tally(scheduler.schedule(), 'applicationId')).toEqual({ lab: 6, staff: 2 });
   });
 
+  it('counts no headroom on nodes that have too little for what is wanted', () => {
+    const { scheduler, want } = clusterOf(['a', 'b']);
+    want('job', { resource: size(2560), count: 2 });
+    scheduler.schedule();
+    expect(scheduler.headroom('job')).toEqual(size(3072, 6));
+    scheduler.ask('job', { priority: 1, resource: size(2560), count: 1 });
+    expect(scheduler.headroom('job')).toEqual(NO_RESOURCE);
+  });
+
   it('lets a queue grow to its limit', () => {
     const { scheduler, want } = clusterOf(['a', 'b'], QUEUES);
     want('staff', { count: 8 }, { queue: 'staff' });

@@ -236,11 +236,19 @@ export class Scheduler {
     this.account(application, grant, -1).grants.delete(grant);
   }
 
-  /** How much more the application could be given now. */
+  /**
+   * How much more the application could be given now. Scraps too small for what it wants do not count:
+   * Apache's master ends a reduce to make room for a lost map only when this is less than a map needs.
+   */
   headroom(applicationId: string): Resource {
-    const { queue } = this.application(applicationId).user;
+    const application = this.application(applicationId);
+    const { queue } = application.user;
+    const asks = [...urgentAsks(application)];
+    const usable = [...this.nodes.values()]
+      .filter(({ free }) => asks.length === 0 || asks.some(({ resource }) => fits(resource, free)))
+      .reduce((sum, { free }) => plus(sum, free), NO_RESOURCE);
     const belowLimit = minus(times(this.capacity, queue.limit), queue.used);
-    return greater(NO_RESOURCE, lesser(minus(this.capacity, this.used), belowLimit));
+    return greater(NO_RESOURCE, lesser(usable, belowLimit));
   }
 
   /** Why the application's most urgent ask is not granted; undefined when it has none. */
