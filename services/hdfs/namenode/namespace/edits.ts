@@ -37,7 +37,7 @@ function operation<Fields extends Parameters<typeof message>[1]>(
 
 const OPERATIONS = {
   OP_START_LOG_SEGMENT: operation(1, {}),
-  OP_MKDIR: operation(2, { path, timestamp, ...newInode }),
+  OP_MKDIR: operation(2, { path, timestamp, ...newInode, ...call }),
   OP_ADD: operation(3, {
     path,
     timestamp,

@@ -63,6 +63,7 @@ export function mkdirs(
   { path, permission, createParent }: { path: string; permission: { mode: number }; createParent: boolean },
 ): void {
   fs.safeMode.check('Cannot create directory ', path);
+  if (isRetry(fs, caller)) return;
   const target = resolveNew(fs, caller, path, 'mkdirs');
   if (target.inode !== NONE) {
     if (fs.tree.isDirectory(target.inode)) return;
@@ -70,7 +71,7 @@ export function mkdirs(
   }
   checkCanCreate(fs, caller, target);
   makeWayFor(fs, caller, target, { createParent, parentMode: permission.mode });
-  fs.commit({ op: 'OP_MKDIR', ...newName(fs, caller, target, permission.mode) });
+  fs.commit({ op: 'OP_MKDIR', ...newName(fs, caller, target, permission.mode), ...caller.call });
 }
 
 /** False if there is nothing to delete, and for the root. */

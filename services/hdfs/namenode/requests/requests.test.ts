@@ -3,7 +3,7 @@ import { LONG_MAX } from '../../../common/protobuf/index.ts';
 import { bareNameNode, failure } from '../../test-support/bare-namenode.ts';
 import { MIB } from '../../test-support/files.ts';
 import { setOwner, setPermission, setQuota, setReplication } from './attributes.ts';
-import { remove } from './directories.ts';
+import { mkdirs, remove } from './directories.ts';
 import { append, concat, truncate } from './opening.ts';
 import { getBlockLocations, getContentSummary, getFileInfo, getListing } from './reads.ts';
 import { rename, rename2 } from './renames.ts';
@@ -16,6 +16,16 @@ const list = (nn, path, user = undefined) =>
 
 describe('a retry acts once, even after a restart', () => {
   const lease = { path: '/dir/a', clientName: 'again' };
+
+  test('mkdirs does not bring back a directory that was deleted since', () => {
+    const nn = bareNameNode();
+    const request = { path: '/dir', permission: { mode: 0o755 }, createParent: true };
+    const caller = nn.as();
+    mkdirs(nn.fs, caller, request);
+    nn.call(remove, { path: '/dir', recursive: true });
+    mkdirs(nn.fs, caller, request);
+    expect(list(nn, '/')).toEqual([]);
+  });
 
   test.for([
     ['create', (nn, caller) => nn.create('/dir/new', { caller }).fileId],
