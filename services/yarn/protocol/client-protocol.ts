@@ -32,7 +32,6 @@ export const Submission = message('ApplicationSubmissionContext', {
   masterRequests: repeated(17, ResourceRequest),
 });
 export type Submission = ValueOf<typeof Submission>;
-export type SubmissionInput = InputOf<typeof Submission>;
 
 export const ApplicationFilter = message('GetApplicationsRequest', {
   types: repeated(1, string),
