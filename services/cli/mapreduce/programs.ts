@@ -9,10 +9,14 @@ export async function loadApi(): Promise<object> {
   return import('../../index.ts');
 }
 
+/** Each call runs the program's modules afresh. */
 export async function loadBundle(path: string): Promise<ProgramExports> {
   Error.stackTraceLimit = STACK_FRAMES;
   Object.assign(globalThis, { [Symbol.for(API_KEY)]: await loadApi() });
-  return (await import(pathToFileURL(path).href)) as ProgramExports;
+  const { default: load } = (await import(pathToFileURL(path).href)) as {
+    default: () => Promise<ProgramExports>;
+  };
+  return load();
 }
 
 export async function loadBuiltIn(name: string): Promise<ProgramExports> {

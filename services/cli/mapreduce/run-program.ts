@@ -103,7 +103,9 @@ async function drive(program: Program, { conf, args }: Invocation, context: Comm
   const runToEnd = async (): Promise<number> => {
     const exitCode = await main(driver);
     await driver.finish();
-    return typeof exitCode === 'number' ? exitCode : 0;
+    if (typeof exitCode === 'number') return exitCode;
+    if (driver.failures.length > 0) throw driver.failures[0];
+    return 0;
   };
   try {
     return await Promise.race([runToEnd(), interruption.exitCode]);

@@ -1,5 +1,5 @@
 // The entry point of dist/runtime.mjs, which workers start as a task process or an ApplicationMaster.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { obeyFaultsAsTask } from '../../cluster/chaos/injection/in-task.ts';
 import { Configuration } from '../../common/config/configuration.ts';
@@ -18,9 +18,15 @@ const fileSystems = openFileSystems(new Configuration(), systemPlatform, 'tusker
 async function runTasks(): Promise<void> {
   const { serveTasks } = await import('../../mapreduce/hosts/task-process/serve-tasks.ts');
   const bundlePath = resolve(BUNDLE_NAME);
+  const shipped = new Set(readdirSync('.'));
   await serveTasks({
     fileSystems,
-    load: ({ builtIn }) => (builtIn === undefined ? loadBundle(bundlePath) : loadBuiltIn(builtIn)),
+    load({ builtIn }) {
+      // A script that appends to a file of its own must not find the last task's.
+      for (const name of readdirSync('.'))
+        if (!shipped.has(name)) rmSync(name, { recursive: true, force: true });
+      return builtIn === undefined ? loadBundle(bundlePath) : loadBuiltIn(builtIn);
+    },
     explain: (error) => explainFailure(error, bundlePath),
   });
 }

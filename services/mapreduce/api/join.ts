@@ -2,6 +2,7 @@ import { Byte, oneOf, struct, type Writable } from '../../common/writables/index
 import type { Context } from './context.ts';
 import { defineJob, type Job, type JobDefinition, type Values } from './job.ts';
 import { multipleInputs, type InputSource } from './multiple-inputs.ts';
+import { OneWalk } from './one-walk.ts';
 import type { OutputFormat, RecordTypes } from './output-format.ts';
 import { stageOf } from './stages.ts';
 
@@ -68,11 +69,25 @@ export function reduceSideJoin({
       const lefts = [];
       let next = values.next();
       for (; !next.done && next.value.tag === 'left'; next = values.next()) lefts.push(next.value.value);
-      join(key, lefts, untagged(next, values), context);
+      return join(key, lefts, new Untagged(next, values), context);
     },
   });
 }
 
-function* untagged<V>(first: IteratorResult<{ value: V }>, rest: Iterator<{ value: V }>): Generator<V> {
-  for (let next = first; !next.done; next = rest.next()) yield next.value.value;
+/** What is left of a key's values, from `first` on, without their tags. */
+class Untagged<V> extends OneWalk<V> {
+  constructor(
+    private first: IteratorResult<{ value: V }> | undefined,
+    private readonly rest: Iterator<{ value: V }>,
+  ) {
+    super();
+  }
+
+  next(): IteratorResult<V> {
+    const next = this.first ?? this.rest.next();
+    this.first = undefined;
+    if (!next.done) return { value: next.value.value, done: false };
+    this.wasWalked = true;
+    return next;
+  }
 }

@@ -22,3 +22,13 @@ export function stageOf<Key, Value, Out, State>(
   }
   return stage;
 }
+
+/** Nothing waits for such a promise, so what it went on to write would be lost. */
+export function synchronous<T>(result: T, caller: string): T {
+  if (result !== undefined && result instanceof Promise) {
+    throw illegalArgument(
+      `${caller} must not return a promise. Await in a map's or a reduce's setup or cleanup`,
+    );
+  }
+  return result;
+}

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, writeFile } from 'node:fs/promises';
+import { isBuiltin } from 'node:module';
 import { resolve } from 'node:path';
 import { build, formatMessages, type BuildFailure, type Plugin } from 'esbuild';
 import { illegalArgument } from '../../common/errors.ts';
@@ -10,6 +11,26 @@ import { API_KEY } from './program.ts';
 const REQUIRE =
   "import { createRequire as __tuskerRequire } from 'node:module'; " +
   'const require = __tuskerRequire(import.meta.url);';
+
+/** The program is the body of a function, so that each task starts with fresh module variables, as in Hadoop. */
+const OPENING = `${REQUIRE} export default async function load() { let __tuskerExports;`;
+const CLOSING = 'return __tuskerExports; }';
+
+const entryFor = (file: string): string =>
+  `import * as program from ${JSON.stringify(resolve(file))}; __tuskerExports = program;`;
+
+/** A function cannot hold an import statement, so Node's own modules are required. */
+const builtInPlugin: Plugin = {
+  name: 'built-in',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\w/ }, ({ path, kind }) =>
+      kind === 'import-statement' && isBuiltin(path) ? { path, namespace: 'built-in' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
+      contents: `module.exports = require(${JSON.stringify(path)});`,
+    }));
+  },
+};
 
 /** Naming each export lets esbuild point at a mistyped import. */
 function apiPlugin(names: readonly string[]): Plugin {
@@ -39,7 +60,7 @@ const utf8Plugin: Plugin = {
 export async function bundleProgram(file: string, bundlePath: string, apiNames: string[]): Promise<void> {
   try {
     const { outputFiles } = await build({
-      entryPoints: [resolve(file)],
+      stdin: { contents: entryFor(file), resolveDir: process.cwd() },
       bundle: true,
       format: 'esm',
       platform: 'node',
@@ -47,8 +68,9 @@ export async function bundleProgram(file: string, bundlePath: string, apiNames: 
       sourcemap: 'inline',
       // With no output file, the map names each source as the user would from the working directory.
       write: false,
-      banner: { js: REQUIRE },
-      plugins: [apiPlugin(apiNames), utf8Plugin],
+      banner: { js: OPENING },
+      footer: { js: CLOSING },
+      plugins: [apiPlugin(apiNames), builtInPlugin, utf8Plugin],
       logLevel: 'silent',
     });
     await writeFile(bundlePath, outputFiles[0].contents);

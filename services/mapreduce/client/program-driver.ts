@@ -2,6 +2,7 @@ import type { Configuration } from '../../common/config/configuration.ts';
 import { errorKind, illegalArgument } from '../../common/errors.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { isJob, type Job } from '../api/job.ts';
+import { checkFields } from '../api/known-fields.ts';
 import { inputPaths, jobName, outputDirectory, reduceCount } from '../api/settings.ts';
 import { hasEnded } from '../history/job-record.ts';
 import { findCounter } from './counter-block.ts';
@@ -25,6 +26,11 @@ export interface DriverOptions {
   readonly openFramework: () => Promise<Framework>;
 }
 
+const RUN_OPTIONS = Object.keys({
+  ...{ input: true, output: true, name: true, reducers: true },
+  ...{ conf: true, files: true, archives: true },
+} satisfies Record<keyof RunOptions, true>);
+
 function configure(base: Configuration, options: RunOptions): Configuration {
   const { input, output, name, reducers, files = [], archives = [] } = options;
   const conf = base.with(options.conf);
@@ -42,6 +48,8 @@ export class ProgramDriver implements Driver {
   readonly conf: Configuration;
   readonly fileSystems: FileSystems;
   readonly print: (line: string) => void;
+  /** Why each job that did not succeed failed, whether or not `main` awaited it. */
+  readonly failures: unknown[] = [];
   private framework?: Promise<Framework>;
   private readonly runs = new Set<Promise<unknown>>();
   private isInterrupted = false;
@@ -54,20 +62,29 @@ export class ProgramDriver implements Driver {
   }
 
   readonly run = (job: Job, options: RunOptions = {}): Promise<JobResult> => {
+    checkFields(options, RUN_OPTIONS, 'A run');
     const result = this.runToEnd(job, options);
     this.runs.add(result);
-    // Whoever forgot to await it hears of its failure from `finish`.
     result.then(
       () => this.runs.delete(result),
-      () => this.runs.delete(result),
+      (error: unknown) => {
+        this.runs.delete(result);
+        this.failures.push(error);
+      },
     );
     return result;
   };
 
   readonly runAll = <Name extends string>(
     jobs: Record<Name, ControlledJob<NoInfer<Name>>>,
-  ): Promise<Record<Name, JobResult>> =>
-    runInDependencyOrder<Name, ControlledJob<Name>, JobResult>(jobs, (step) => this.run(step.job, step));
+  ): Promise<Record<Name, JobResult>> => {
+    for (const [name, step] of Object.entries<object>(jobs)) {
+      checkFields(step, [...RUN_OPTIONS, 'job', 'after'], `The run "${name}"`);
+    }
+    return runInDependencyOrder<Name, ControlledJob<Name>, JobResult>(jobs, ({ job, after, ...options }) =>
+      this.run(job, options),
+    );
+  };
 
   /** Waits for the jobs that still run, and rejects if one fails. */
   async finish(): Promise<void> {

@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { illegalArgument } from '../../common/errors.ts';
 import type { Counter } from '../api/counters.ts';
-import { stageOf } from '../api/stages.ts';
+import { stageOf, synchronous } from '../api/stages.ts';
 import { reduceCount } from '../api/settings.ts';
 import { encodeIndex, mapOutputFiles, type Segment } from '../shuffle/map-output.ts';
 import type { Attempt } from './attempt.ts';
@@ -128,16 +127,11 @@ export class Collector {
         file.write(types, key, value);
         outputRecords.value++;
       });
-      const state = synchronous(stage.setup?.(context));
-      do stage.each(groups.readKey(), groups, context, state);
+      const state = synchronous(stage.setup?.(context), "A combiner's setup");
+      do synchronous(stage.each(groups.readKey(), groups, context, state), 'A combiner');
       while (groups.nextGroup());
-      synchronous(stage.cleanup?.(context, state));
+      synchronous(stage.cleanup?.(context, state), "A combiner's cleanup");
     }
     return file.endSegment();
   }
-}
-
-function synchronous(result: unknown): unknown {
-  if (result instanceof Promise) throw illegalArgument("A combiner's setup and cleanup cannot be async");
-  return result;
 }

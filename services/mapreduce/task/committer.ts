@@ -14,8 +14,9 @@ import { jobId, outputDirectory } from '../api/settings.ts';
 const TEMPORARY = '_temporary';
 const SUCCESS = '_SUCCESS';
 
-/** A task keeps its files side by side; this stands for a slash in their names until the job commits. */
-const SLASH = '%2F';
+/** A task keeps its files side by side, with the slashes in their names escaped until the job commits. */
+const flattened = (name: string): string => name.replace(/[%/]/g, encodeURIComponent);
+const unflattened = (name: string): string => name.replace(/%2[5F]/g, decodeURIComponent);
 
 const outputExists = errorKind('org.apache.hadoop.mapred.FileAlreadyExistsException');
 
@@ -94,7 +95,7 @@ async function gatherTaskFiles(fs: FileSystem, staging: string): Promise<string>
   await writeWhole(fs, childPath(gathered, SUCCESS), '', { overwrite: true, createParent: false });
   await inBatches(tasks, async (task) => {
     for (const { path } of await fs.list(task.path)) {
-      const target = childPath(gathered, baseName(path).replaceAll(SLASH, '/'));
+      const target = childPath(gathered, unflattened(baseName(path)));
       await makeParents(target);
       await fs.rename(path, target);
     }
@@ -137,7 +138,7 @@ export class AttemptFiles {
   }
 
   createFile(name: string): Promise<FileWriter> {
-    return this.fs.create(childPath(this.directory, name.replaceAll('/', SLASH)), { createParent: false });
+    return this.fs.create(childPath(this.directory, flattened(name)), { createParent: false });
   }
 
   /** An earlier attempt may have committed, and died before it could say so. Its output is as good. */

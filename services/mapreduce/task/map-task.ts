@@ -3,7 +3,7 @@ import type { Context } from '../api/context.ts';
 import type { InputFormat, RecordBlock } from '../api/input-format.ts';
 import type { JobDefinition } from '../api/job.ts';
 import { reduceCount } from '../api/settings.ts';
-import { stageOf } from '../api/stages.ts';
+import { stageOf, synchronous } from '../api/stages.ts';
 import { textInput } from '../formats/text-input.ts';
 import type { Attempt } from './attempt.ts';
 import { Collector } from './collector.ts';
@@ -42,7 +42,8 @@ export async function mapBlocks(
   if ('run' in map) return map.run(blocks, context);
   const stage = stageOf(map, 'map');
   const state = await stage.setup?.(context);
-  const visit = (key: unknown, value: unknown): void => stage.each(key, value, context, state);
+  const visit = (key: unknown, value: unknown): void =>
+    synchronous(stage.each(key, value, context, state), 'A map');
   for await (const block of blocks) block.forEach(visit);
   await stage.cleanup?.(context, state);
 }

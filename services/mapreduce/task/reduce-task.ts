@@ -1,5 +1,5 @@
 import type { Values } from '../api/job.ts';
-import { stageOf } from '../api/stages.ts';
+import { stageOf, synchronous } from '../api/stages.ts';
 import type { Attempt } from './attempt.ts';
 import { shuffle } from './shuffle.ts';
 import { Groups } from './sort/groups.ts';
@@ -51,7 +51,7 @@ export async function runReduce(attempt: Attempt, output: TaskOutput): Promise<v
   if ('run' in reduce) return reduce.run(everyGroup(), context);
   const stage = stageOf(reduce, 'reduce');
   const state = await stage.setup?.(context);
-  await reduceAll(() => stage.each(groups.readKey(), groups, context, state));
+  await reduceAll(() => synchronous(stage.each(groups.readKey(), groups, context, state), 'A reduce'));
   await stage.cleanup?.(context, state);
 }
 

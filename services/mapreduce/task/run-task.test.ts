@@ -219,7 +219,7 @@ test.each([
     /Int cannot hold '1'/,
   ],
   ['a partition out of range', { reducers: 2, partitionBy: () => 2 }, /Illegal partition 2/],
-  ['an async combiner setup', { combine: { setup: async () => 0, each: sum } }, /cannot be async/],
+  ['an async combiner setup', { combine: { setup: async () => 0, each: sum } }, /must not return a promise/],
   [
     'a counter for every record',
     { map: (_k, _v, context) => Array.from({ length: 200 }, (_, n) => context.counter('mine', `c${n}`)) },

@@ -20,6 +20,7 @@ import {
 
 export interface TaskProcessOptions {
   readonly fileSystems: FileSystems;
+  /** Called for each task, so that none sees the variables or the files of an earlier one. */
   readonly load: (code: JobCode) => Promise<Readonly<Record<string, unknown>>>;
   readonly explain: (error: unknown) => string;
 }
@@ -51,14 +52,10 @@ async function runTasks(
   options: TaskProcessOptions,
 ): Promise<void> {
   const { code, user, host } = welcome;
-  const job = (await options.load(code))[code.exportName];
-  if (!isJob(job))
-    throw illegalArgument(`The export "${code.exportName}" is not a job in the task's process`);
   const conf = configurationOf(welcome).set(nodeName, host);
   const [applicationDirectory] = requiredVariable(DIRECTORIES_VARIABLE).split(',');
   const dismissed = new AbortController();
   const surroundings = {
-    job,
     fileSystems: options.fileSystems.with({ conf, user, isForJob: true }),
     umbilical: umbilicalTo(master, ticket, dismissed),
     workDirectory: process.cwd(),
@@ -67,7 +64,10 @@ async function runTasks(
     signal: dismissed.signal,
   };
   for (let spec: TaskSpec | undefined = welcome.task; spec;) {
-    const status = await runTask({ ...surroundings, spec, conf: conf.with() });
+    const job = (await options.load(code))[code.exportName];
+    if (!isJob(job))
+      throw illegalArgument(`The export "${code.exportName}" is not a job in the task's process`);
+    const status = await runTask({ ...surroundings, job, spec, conf: conf.with() });
     ({ next: spec } = await master.succeed({ ticket, status }));
   }
 }

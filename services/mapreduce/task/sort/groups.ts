@@ -1,4 +1,5 @@
 import { DataInput, DataOutput } from '../../../common/writables/index.ts';
+import { OneWalk } from '../../api/one-walk.ts';
 import type { RecordTypes } from '../../api/output-format.ts';
 import { compareBytes, SortKeys, type Ordering } from './key-order.ts';
 import type { SortedCursor } from './records.ts';
@@ -21,17 +22,16 @@ export interface GroupOptions {
 }
 
 /** Cuts sorted records into groups of equal keys. It is also the iterator over the current group's values. */
-export class Groups implements IterableIterator<unknown> {
+export class Groups extends OneWalk<unknown> {
   private readonly keyCopy = new DataOutput();
   private readonly firstKey = new DataInput();
   private readonly keyReader = new DataInput();
   private readonly readValue: (input: DataInput) => unknown;
   private hasRecord = false;
   private isInGroup = false;
-  private wasWalked = false;
   private repeatsLeft = 0;
   private valueStart = 0;
-  private size = 0;
+  private groupSize = 0;
   /** For the group's first key and for the others, if the ordering has sort keys. */
   private readonly sortKeys: { readonly first: SortKeys; readonly other: SortKeys } | undefined;
   private firstSortKey: DataInput | undefined;
@@ -40,6 +40,7 @@ export class Groups implements IterableIterator<unknown> {
     readonly records: SortedCursor,
     private readonly options: GroupOptions,
   ) {
+    super();
     this.readValue = options.types.value.read;
     const order = options.ordering?.sortKeys;
     this.sortKeys = order && { first: new SortKeys(order), other: new SortKeys(order) };
@@ -57,7 +58,7 @@ export class Groups implements IterableIterator<unknown> {
     this.firstSortKey = undefined;
     this.isInGroup = true;
     this.wasWalked = false;
-    this.size = this.repeatsLeft = this.records.repeats;
+    this.groupSize = this.repeatsLeft = this.records.repeats;
     this.options.watcher?.addValue(this.records.value);
     return true;
   }
@@ -82,13 +83,6 @@ export class Groups implements IterableIterator<unknown> {
     return { done, value: done ? undefined : this.readValue(this.records.value) };
   }
 
-  [Symbol.iterator](): this {
-    if (this.wasWalked) {
-      throw new TypeError("A key's values can be walked only once. To go over them again, keep [...values]");
-    }
-    return this;
-  }
-
   private move(): void {
     const { records } = this;
     this.hasRecord = records.next();
@@ -102,8 +96,9 @@ export class Groups implements IterableIterator<unknown> {
     const { firstKey, records } = this;
     this.isInGroup = this.hasRecord && this.belongs(records.key);
     this.repeatsLeft = this.isInGroup ? records.repeats : 0;
-    if (!this.isInGroup) this.options.watcher?.endGroup(firstKey, this.size);
-    else if ((this.size += records.repeats) <= WATCHED_VALUES) this.options.watcher?.addValue(records.value);
+    if (!this.isInGroup) this.options.watcher?.endGroup(firstKey, this.groupSize);
+    else if ((this.groupSize += records.repeats) <= WATCHED_VALUES)
+      this.options.watcher?.addValue(records.value);
     return this.isInGroup;
   }
 
