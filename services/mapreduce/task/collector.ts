@@ -130,7 +130,7 @@ export class Collector {
       const state = synchronous(stage.setup?.(context), "A combiner's setup");
       do synchronous(stage.each(groups.readKey(), groups, context, state), 'A combiner');
       while (groups.nextGroup());
-      synchronous(stage.cleanup?.(context, state), "A combiner's cleanup");
+      void synchronous(stage.cleanup?.(context, state), "A combiner's cleanup");
     }
     return file.endSegment();
   }

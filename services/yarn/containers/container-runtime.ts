@@ -7,7 +7,7 @@ import { every, type Timer } from '../../common/platform/clock.ts';
 import type { DiskLock } from '../../common/platform/disk.ts';
 import { monitorInterval } from '../settings.ts';
 import { joinNames } from './confined-path.ts';
-import { ExitStatus, type ApplicationRef, type ContainerSpec, type LocalResource } from './container-spec.ts';
+import { ExitStatus, type ApplicationRef, type ContainerSpec } from './container-spec.ts';
 import { Container } from './container.ts';
 import { stopDiskFiller } from './disk-guard.ts';
 import { Localizer } from './localizer.ts';
@@ -78,15 +78,6 @@ export class ContainerRuntime {
     containers.add(container);
     void container.exited.then(() => containers.delete(container));
     return container;
-  }
-
-  /** Links resources into a directory, for a process that was started before its work was known. */
-  async localize(
-    application: ApplicationRef,
-    resources: ReadonlyMap<string, LocalResource>,
-    into: string,
-  ): Promise<void> {
-    await this.application(application).localizer.link(resources, resolve(into));
   }
 
   /** Stops the application's containers and removes its files. */

@@ -25,8 +25,6 @@ export interface ContainerSpec {
   readonly files?: ReadonlyMap<string, Uint8Array | string>;
   /** The limit on the resident memory of all its processes. */
   readonly memoryMb?: number;
-  /** Opens Node's message channel to the process. */
-  readonly ipc?: boolean;
   /** The log files that take the process's own output; `stdout` and `stderr` unless set. */
   readonly outputNames?: readonly [stdout: string, stderr: string];
 }

@@ -25,7 +25,7 @@ export class Localizer {
   async link(
     resources: ReadonlyMap<string, LocalResource>,
     directory: string,
-    signal?: AbortSignal,
+    signal: AbortSignal,
   ): Promise<void> {
     const links = new Map([...resources].map(([name, resource]) => [pathInside(directory, name), resource]));
     for (const link of links.keys()) {
@@ -37,7 +37,7 @@ export class Localizer {
     }
     const targets = await Promise.all([...links.values()].map((resource) => this.cached(resource)));
     for (const [index, link] of [...links.keys()].entries()) {
-      signal?.throwIfAborted();
+      signal.throwIfAborted();
       await mkdir(dirname(link), { recursive: true });
       await symlink(targets[index], link);
     }

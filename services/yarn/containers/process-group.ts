@@ -7,18 +7,18 @@ import type { ContainerSpec } from './container-spec.ts';
  * Leaves a watchdog in the group, then becomes the command. Only the daemon holds the other end of descriptor
  * 3, so however the daemon dies, the read ends and the watchdog kills the group.
  */
-const WITH_WATCHDOG = `( (trap '' TERM INT HUP; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 4>&- & ); exec "$@" 3<&-`;
+const WITH_WATCHDOG = `( (trap '' TERM INT HUP; read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-`;
 
 /** Tells a task where to find the faults that `tusker chaos` has put on its node. */
 export const FAULTS_VARIABLE = 'TUSKER_FAULTS';
 
 /** Starts the command as the leader of a new process group, which cannot outlive this process. */
-export function spawnGroup({ command, environment, ipc }: ContainerSpec, directory: string): ChildProcess {
+export function spawnGroup({ command, environment }: ContainerSpec, directory: string): ChildProcess {
   return spawn('/bin/sh', ['-c', WITH_WATCHDOG, 'container', ...command], {
     cwd: directory,
     env: { ...environment, [FAULTS_VARIABLE]: process.env[FAULTS_VARIABLE] },
     detached: true,
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe', ipc ? 'ipc' : 'ignore'],
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
   });
 }
 

@@ -1,7 +1,7 @@
 import { yarnError } from '../protocol/index.ts';
 
 /** What Hadoop's classes need from JDK 17 and later. */
-export const ADD_OPENS = [
+const ADD_OPENS = [
   '--add-opens=java.base/java.lang=ALL-UNNAMED',
   '--add-exports=java.base/sun.net.dns=ALL-UNNAMED',
   '--add-exports=java.base/sun.net.util=ALL-UNNAMED',

@@ -54,7 +54,7 @@ const Uri = mapped(
   },
 );
 
-export const LocalResourceMessage = message('LocalResource', {
+const LocalResourceMessage = message('LocalResource', {
   uri: required(1, Uri),
   size: required(2, int64),
   timestamp: required(3, int64),
@@ -102,7 +102,7 @@ export const GrantedContainer = message('Container', {
 });
 export type GrantedContainer = ValueOf<typeof GrantedContainer>;
 
-export const ContainerState = enumeration({ NEW: 1, RUNNING: 2, COMPLETE: 3 });
+const ContainerState = enumeration({ NEW: 1, RUNNING: 2, COMPLETE: 3 });
 
 export const ContainerStatus = message('ContainerStatus', {
   id: required(1, ContainerId),
