@@ -14,7 +14,7 @@ export const PORT_CHOICES = ['standard', 'random'] as const;
 
 /** What a cluster's directory remembers between commands. Which daemons run is never stored, only observed. */
 export interface ClusterRecord {
-  readonly version: typeof RECORD_VERSION;
+  readonly version: number;
   readonly id: string;
   readonly driver: (typeof DRIVERS)[number];
   /** The image of a cluster of containers. */
@@ -36,7 +36,7 @@ export function readRecord(directory: string): ClusterRecord {
   try {
     const record = JSON.parse(readFileSync(path, 'utf8')) as ClusterRecord;
     if (record.version === RECORD_VERSION) return record;
-    throw new Error(`this release reads version ${RECORD_VERSION}, not ${JSON.stringify(record.version)}`);
+    throw new Error(`this release reads version ${RECORD_VERSION}, not ${record.version}`);
   } catch (cause) {
     throw illegalArgument(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }
