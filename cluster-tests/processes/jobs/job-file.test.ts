@@ -61,3 +61,10 @@ test("a task's directory holds nothing that an earlier task wrote there", () => 
   expect(status, stderr).toBe(0);
   expect(readFileSync(join(output, 'part-r-00000'), 'utf8')).toBe('lines\t3\n');
 });
+
+test("a run cannot ask for other reducers than its job's own", () => {
+  const { status, stderr } = run(`
+    export const job = defineJob({ ${TYPES}, reducers: 1 });
+    export const main = ({ run }) => run(job, { input: 'a', output: 'out', reducers: 2 });`);
+  expect([status, stderr]).toEqual([1, expect.stringContaining('its job is defined with 1')]);
+});

@@ -42,6 +42,11 @@ function configure(base: Configuration, options: RunOptions): Configuration {
   return conf.set(shippedArchives, [...conf.get(shippedArchives), ...archives].join(','));
 }
 
+function checkReducers(fixed: number | undefined, asked: number): void {
+  if (fixed === undefined || fixed === asked) return;
+  throw illegalArgument(`The run asks for ${asked} reducers, but its job is defined with ${fixed}`);
+}
+
 /** Runs one program's jobs. Its methods are bound, so that a `main` may take them apart. */
 export class ProgramDriver implements Driver {
   readonly args: readonly string[];
@@ -105,6 +110,7 @@ export class ProgramDriver implements Driver {
     const { program, fileSystems, reporter, openFramework } = this.options;
     const open = (): Promise<Framework> => (this.framework ??= openFramework());
     const conf = configure(this.conf, options);
+    if (options.reducers !== undefined) checkReducers(job.define(conf).reducers, options.reducers);
     const { id, splits } = await submitJob(job, conf, { program, fileSystems, framework: open });
     const framework = await open();
     const follow = reporter.follow(id, splits.length, framework.describe?.(id));

@@ -7,7 +7,7 @@ import type { Attempt } from './attempt.ts';
 import { BufferRecorder } from './buffer-recorder.ts';
 import { partitioningOf, type Partitioning } from './partitioning.ts';
 import type { Level } from './recording.ts';
-import { mapOutputCompression, sortBytes } from './settings.ts';
+import { mapOutputCompression, spillBytes } from './settings.ts';
 import { GroupingBuffer } from './sort/grouping-buffer.ts';
 import { Groups } from './sort/groups.ts';
 import { IFileWriter } from './sort/ifile-writer.ts';
@@ -37,11 +37,11 @@ export class Collector {
     const { ofRecord, ofKey } = partitioningOf(definition, context);
     this.partitionOf = ofRecord;
     this.partitionOfKey = ofKey;
-    this.trace = attempt.recorder.buffer = new BufferRecorder(sortBytes(context.conf));
+    this.trace = attempt.recorder.buffer = new BufferRecorder(spillBytes(context.conf));
     this.merging = attempt.mergeOptions();
     this.spilled = Array.from({ length: partitions }, () => []);
     this.buffer = new (definition.combine ? GroupingBuffer : RecordBuffer)({
-      limitBytes: sortBytes(context.conf),
+      limitBytes: spillBytes(context.conf),
       types: definition.mapOutput,
       ordering: this.merging.ordering,
       partitions,

@@ -129,11 +129,23 @@ export class AttemptFiles {
   ) {}
 
   static async create(context: TaskContext): Promise<AttemptFiles> {
+    const files = await AttemptFiles.locate(context);
+    if (!files) throw fileNotFound('The job has no output directory to write files in');
+    await files.fs.mkdirs(files.directory, undefined, { createParent: false });
+    return files;
+  }
+
+  /** For an attempt that made no file through Tusker, whose own code may still have written in its directory. */
+  static async find(context: TaskContext): Promise<AttemptFiles | undefined> {
+    const files = await AttemptFiles.locate(context);
+    return (await files?.fs.status(files.directory)) && files;
+  }
+
+  private static async locate(context: TaskContext): Promise<AttemptFiles | undefined> {
     const layout = await layoutOf(context);
-    if (!layout) throw fileNotFound('The job has no output directory to write files in');
+    if (!layout) return undefined;
     const { fs, pending } = layout;
     const directory = childPath(pending, `${TEMPORARY}/${context.attemptId}`);
-    await fs.mkdirs(directory, undefined, { createParent: false });
     return new AttemptFiles(fs, directory, childPath(pending, taskIdOf(context.attemptId)));
   }
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { writeWhole } from '../../common/fs/whole-file.ts';
 import { TASK_COUNTERS } from '../api/counters.ts';
 import {
   defineJob,
@@ -238,4 +239,22 @@ test('walking the values twice is an error, not an empty second pass', async () 
 
 test('a comparator that returns a boolean is an error, not a wrong order', async () => {
   await expect(testJob(wordCount({ sortBy: (a, b) => a > b }), 'a b')).rejects.toThrow(/returns a number/);
+});
+
+test('a lower spill threshold spills sooner', async () => {
+  const spilled = async (conf) =>
+    (await testJob(wordCount(), 'a b\n'.repeat(2000), { conf })).counters[TASK_COUNTERS].SPILLED_RECORDS;
+  const early = await spilled({ ...TINY, 'io.sort.spill.percent': 0.01 });
+  expect(early).toBeGreaterThan(await spilled(TINY));
+});
+
+test("a file that a mapper writes in its attempt's directory is committed", async () => {
+  const map = {
+    async setup({ conf, fileSystems }) {
+      const { fs, path } = await fileSystems.resolve(`${conf.get('mapreduce.task.output.dir')}/side`);
+      await writeWhole(fs, path, 'kept');
+    },
+    each() {},
+  };
+  expect((await testJob(wordCount({ map }), 'a')).files.side).toBe('kept');
 });

@@ -1,10 +1,13 @@
 import { codecSetting } from '../../common/codecs/index.ts';
 import type { Compression } from '../../common/codecs/index.ts';
 import type { Configuration } from '../../common/config/configuration.ts';
-import { booleanSetting, integerSetting, type Setting } from '../../common/config/setting.ts';
+import { booleanSetting, integerSetting, numberSetting, type Setting } from '../../common/config/setting.ts';
 
 export function rangeSetting(key: string, fallback: number, least: number, most: number): Setting<number> {
-  const setting = integerSetting(key, fallback);
+  return within(integerSetting(key, fallback), least, most);
+}
+
+function within(setting: Setting<number>, least: number, most: number): Setting<number> {
   return {
     ...setting,
     parse(text) {
@@ -18,6 +21,8 @@ export function rangeSetting(key: string, fallback: number, least: number, most:
 /** A map's buffer, and as much again for the map outputs that a reduce keeps in memory. */
 export const sortMegabytes = rangeSetting('mapreduce.task.io.sort.mb', 100, 1, 1536);
 
+const spillFraction = within(numberSetting('mapreduce.map.sort.spill.percent', 1), 0.01, 1);
+
 /** How many files one merge reads at once. */
 export const mergeFactor = rangeSetting('mapreduce.task.io.sort.factor', 100, 2, 10_000);
 
@@ -26,6 +31,11 @@ const mapOutputCodec = codecSetting('mapreduce.map.output.compress.codec');
 
 export function sortBytes(conf: Configuration): number {
   return conf.get(sortMegabytes) * 2 ** 20;
+}
+
+/** No second thread fills the buffer during a spill, so by default there is no reason to spill before it is full. */
+export function spillBytes(conf: Configuration): number {
+  return Math.ceil(sortBytes(conf) * conf.get(spillFraction));
 }
 
 export async function mapOutputCompression(conf: Configuration): Promise<Compression | undefined> {

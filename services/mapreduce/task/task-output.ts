@@ -57,8 +57,9 @@ export class TaskOutput {
   }
 
   async commit(): Promise<void> {
-    if (this.sinks.size === 0) return;
     await this.flush();
+    this.files ??= await AttemptFiles.find(this.attempt.context);
+    if (this.sinks.size === 0 && !this.files) return;
     for (const { writer } of this.sinks.values()) await writer?.close();
     // A format that left its file open would otherwise commit a part of it.
     await Promise.all(this.streams.map((stream) => finished(stream.writableEnded ? stream : stream.end())));

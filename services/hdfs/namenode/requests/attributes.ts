@@ -5,7 +5,7 @@ import { pathIsNotDirectory } from '../../protocol/errors.ts';
 import { KEEP_TIME, NO_QUOTA } from '../../protocol/file-messages.ts';
 import { NONE } from '../namespace/slots.ts';
 import type { Namesystem } from '../namesystem.ts';
-import type { Caller } from './caller.ts';
+import { isRetry, type Caller } from './caller.ts';
 import { MODE_BITS } from './directories.ts';
 import { checkLabels, checkQuotas, checkReplication } from './limits.ts';
 import { existing, resolve } from './paths.ts';
@@ -17,9 +17,15 @@ export function setPermission(
   request: { path: string; permission: { mode: number } },
 ): void {
   fs.safeMode.check('Cannot set permission for ', request.path);
+  if (isRetry(fs, caller)) return;
   const target = resolve(fs, caller, request.path);
   checkOwner(fs, caller, existing(target));
-  fs.commit({ op: 'OP_SET_PERMISSIONS', path: target.path, mode: request.permission.mode & MODE_BITS });
+  fs.commit({
+    op: 'OP_SET_PERMISSIONS',
+    path: target.path,
+    mode: request.permission.mode & MODE_BITS,
+    ...caller.call,
+  });
 }
 
 export function setOwner(
@@ -28,6 +34,7 @@ export function setOwner(
   request: { path: string; owner?: string; group?: string },
 ): void {
   fs.safeMode.check('Cannot set owner for ', request.path);
+  if (isRetry(fs, caller)) return;
   const target = resolve(fs, caller, request.path);
   checkOwner(fs, caller, existing(target));
   const { user, groups, isSuperuser } = caller;
@@ -41,7 +48,7 @@ export function setOwner(
   const owner = request.owner || before.owner;
   const group = request.group || before.group;
   checkLabels(owner, group);
-  fs.commit({ op: 'OP_SET_OWNER', path: target.path, owner, group });
+  fs.commit({ op: 'OP_SET_OWNER', path: target.path, owner, group, ...caller.call });
 }
 
 export function setTimes(
@@ -51,12 +58,13 @@ export function setTimes(
 ): void {
   const { modifiedAt, accessedAt } = fs.tree.inodes;
   fs.safeMode.check('Cannot set times ', path);
+  if (isRetry(fs, caller)) return;
   const target = resolve(fs, caller, path);
   if (target.inode === NONE) throw fileNotFound(`File/Directory ${path} does not exist.`);
   checkAccess(fs, caller, target.inode, Access.write);
   const mtime = modificationTime === KEEP_TIME ? modifiedAt[target.inode] : modificationTime;
   const atime = accessTime === KEEP_TIME ? accessedAt[target.inode] : accessTime;
-  fs.commit({ op: 'OP_TIMES', path: target.path, mtime, atime });
+  fs.commit({ op: 'OP_TIMES', path: target.path, mtime, atime, ...caller.call });
 }
 
 /** False unless the path is a file. */
@@ -68,13 +76,14 @@ export function setReplication(
   const { tree } = fs;
   const { replication } = request;
   fs.safeMode.check('Cannot set replication for ', request.path);
+  if (isRetry(fs, caller)) return true;
   checkReplication(fs, request.path, replication);
   const { path, inode, parent } = resolve(fs, caller, request.path);
   checkAccess(fs, caller, inode, Access.write);
   if (inode === NONE || tree.isDirectory(inode)) return false;
   const before = tree.inodes.attributes(inode).replication;
   checkQuotas(fs, parent, { space: (tree.usageOf(inode).space / before) * (replication - before) });
-  fs.commit({ op: 'OP_SET_REPLICATION', path, replication });
+  fs.commit({ op: 'OP_SET_REPLICATION', path, replication, ...caller.call });
   for (const block of tree.blocksOf(inode)) fs.redundancy.review(block);
   return true;
 }
@@ -91,6 +100,7 @@ export function setQuota(
     `${isClearing ? 'clear' : 'set'}${request.nameQuota >= LONG_MAX ? 'Space' : ''}Quota`,
   );
   fs.safeMode.check('Cannot set quota on ', request.path);
+  if (isRetry(fs, caller)) return;
   if (request.storageType) throw unsupported('Tusker has no quotas by storage type');
   if (request.nameQuota < NO_QUOTA || request.spaceQuota < NO_QUOTA) {
     throw illegalArgument(
@@ -103,5 +113,5 @@ export function setQuota(
   const before = fs.tree.directory(inode);
   const nameQuota = request.nameQuota >= LONG_MAX ? before.nameQuota : request.nameQuota;
   const spaceQuota = request.spaceQuota >= LONG_MAX ? before.spaceQuota : request.spaceQuota;
-  fs.commit({ op: 'OP_SET_QUOTA', path, nameQuota, spaceQuota });
+  fs.commit({ op: 'OP_SET_QUOTA', path, nameQuota, spaceQuota, ...caller.call });
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { LONG_MAX } from '../../../common/protobuf/index.ts';
 import { bareNameNode, failure } from '../../test-support/bare-namenode.ts';
 import { MIB } from '../../test-support/files.ts';
-import { setOwner, setPermission, setQuota, setReplication } from './attributes.ts';
+import { setOwner, setPermission, setQuota, setReplication, setTimes } from './attributes.ts';
 import { mkdirs, remove } from './directories.ts';
 import { append, concat, truncate } from './opening.ts';
 import { getBlockLocations, getContentSummary, getFileInfo, getListing } from './reads.ts';
@@ -35,6 +35,11 @@ describe('a retry acts once, even after a restart', () => {
     ['rename', (nn, caller) => rename(nn.fs, caller, { from: '/dir/a', to: '/dir/c' })],
     ['rename2', (nn, caller) => rename2(nn.fs, caller, { from: '/dir/a', to: '/dir/b', overwrite: true })],
     ['delete', (nn, caller) => remove(nn.fs, caller, { path: '/dir', recursive: true })],
+    ['setPermission', (nn, caller) => setPermission(nn.fs, caller, { ...lease, permission: { mode: 0 } })],
+    ['setOwner', (nn, caller) => setOwner(nn.fs, caller, { ...lease, owner: 'ann' })],
+    ['setTimes', (nn, caller) => setTimes(nn.fs, caller, { ...lease, modificationTime: 1, accessTime: 1 })],
+    ['setReplication', (nn, caller) => setReplication(nn.fs, caller, { ...lease, replication: 1 })],
+    ['setQuota', (nn, caller) => setQuota(nn.fs, caller, { path: '/dir', nameQuota: 9, spaceQuota: -1 })],
   ])('%s', ([, request]) => {
     const nn = bareNameNode();
     for (const path of ['/dir/a', '/dir/b']) nn.write(path);
