@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -14,6 +15,8 @@ const suite = (name: string, include: string[], timeout: number, fileParallelism
 export default defineConfig({
   resolve: { alias: { tusker: fileURLToPath(new URL('services/index.ts', import.meta.url)) } },
   test: {
+    // The default leaves a core free, which on two cores runs the files one by one.
+    maxWorkers: availableParallelism(),
     globalSetup: ['cluster-tests/support/private-tmpdir.ts'],
     setupFiles: ['cluster-tests/support/seed-properties.ts'],
     projects: [

@@ -24,7 +24,7 @@ COPY --from=sqlite /sqlite/node_modules/better-sqlite3/build/Release/better_sqli
 COPY . .
 RUN npm run build && node dist/tusker.js install /opt/hadoop \
  && cp images/entrypoint.sh /opt/hadoop/libexec/ && install -d -m 1777 /opt/hadoop/logs \
- && chmod -R g+w /opt/hadoop/etc
+ && chmod -R g+w /opt/hadoop/etc && ln -s etc/hadoop /opt/hadoop/conf
 
 FROM plain AS base
 # The Node image's `yarn` is a JavaScript package manager: the name is Hadoop's here.

@@ -50,7 +50,7 @@ beforeAll(async () => {
   for (const host of HOSTS)
     await on(host, `mkdir -p .ssh; echo '${key}' >>.ssh/authorized_keys; chmod 700 .ssh`);
 
-  const pack = `docker run --rm tusker:slim sh -c 'tusker install hadoop-1.2.1 >&2 && tar -cz hadoop-1.2.1'`;
+  const pack = `docker run --rm tusker:slim sh -c 'tusker install --conf-dir conf hadoop-1.2.1 >&2 && tar -cz hadoop-1.2.1'`;
   const upload = `docker exec -i ${containerOf('cj')} sh -c 'cat >/tmp/hadoop-1.2.1.tar.gz'`;
   await succeed(runCommand(['bash', '-o', 'pipefail', '-c', `${pack} | ${upload}`]));
   await on('cj', 'tar -zxvf /tmp/hadoop-1.2.1.tar.gz -C /home/hadoop/');

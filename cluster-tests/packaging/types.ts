@@ -1,6 +1,6 @@
 // Compiles only if the package's types are real: were they `any`, the expected errors would not occur.
 import { Int, defineJob } from 'tusker';
-import { RpcServer } from 'tusker/rpc';
+import { serveRpc } from 'tusker/rpc';
 import { startCluster } from 'tusker/testing';
 
 export const job = defineJob({
@@ -12,5 +12,5 @@ export const job = defineJob({
 // @ts-expect-error There is no such framework.
 export const start = () => startCluster({ framework: 'tez' });
 
-// @ts-expect-error A server needs its options.
-export const serve = () => new RpcServer();
+// @ts-expect-error A server needs a protocol.
+export const serve = () => serveRpc();

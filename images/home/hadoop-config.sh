@@ -1,5 +1,6 @@
 # Sourced with HADOOP_HOME set. Exports the environment of every command and daemon.
 export HADOOP_HOME
+[ -d "$HADOOP_HOME/etc/hadoop" ] || : "${HADOOP_CONF_DIR:=$HADOOP_HOME/conf}"
 export HADOOP_CONF_DIR=${HADOOP_CONF_DIR:-$HADOOP_HOME/etc/hadoop}
 if [ -f "$HADOOP_CONF_DIR/hadoop-env.sh" ]; then
   # Read as text first, to drop the line endings and byte order mark of a Windows editor.

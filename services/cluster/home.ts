@@ -27,18 +27,13 @@ const SCRIPTS = [
 const STAND_IN_JARS = [
   `share/hadoop/tools/lib/hadoop-streaming-${HADOOP_VERSION}.jar`,
   `share/hadoop/mapreduce/hadoop-mapreduce-examples-${HADOOP_VERSION}.jar`,
+  'contrib/streaming/hadoop-streaming-1.2.1.jar',
   'hadoop-examples-1.2.1.jar',
 ];
 
 export const SAMPLE_TEXT = 'share/elephants.txt';
 
 const EMPTY_ZIP = Buffer.from('PK\x05\x06'.padEnd(22, '\0'), 'latin1');
-
-/** Other releases' names for the same places. */
-const LINKS = {
-  conf: 'etc/hadoop',
-  'contrib/streaming': '../share/hadoop/tools/lib',
-};
 
 /** All that `layOutHome` makes at the top of a HADOOP_HOME. */
 export const HOME_ENTRIES = [
@@ -56,7 +51,7 @@ export function checkUnused(directory: string, entries: readonly string[]): void
 }
 
 /** Makes or refreshes the layout that handouts expect. An existing configuration is left alone. */
-export function layOutHome(home: string): void {
+export function layOutHome(home: string, confDirectory: string): void {
   const put = (name: string, contents: Buffer, mode?: number): void => {
     const path = join(home, name);
     if (existsSync(path) && readFileSync(path).equals(contents)) return;
@@ -71,9 +66,7 @@ export function layOutHome(home: string): void {
   put(SAMPLE_TEXT, readFileSync(packageFile('images/home/elephants.txt')));
   put('libexec/node-path', Buffer.from(`${process.execPath}\n`));
   for (const name of STAND_IN_JARS) put(name, EMPTY_ZIP);
-  if (!existsSync(confDirectoryOf(home)))
-    cpSync(packageFile('conf'), confDirectoryOf(home), { recursive: true });
-  for (const [name, target] of Object.entries(LINKS)) link(join(home, name), target);
+  if (!existsSync(confDirectory)) cpSync(packageFile('conf'), confDirectory, { recursive: true });
 }
 
 export function link(path: string, target: string): void {

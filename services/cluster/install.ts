@@ -1,11 +1,8 @@
-import { cpSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { illegalArgument } from '../common/errors.ts';
 import { packageFile } from '../common/package-files.ts';
-import { checkUnused, HOME_ENTRIES, layOutHome, link } from './home.ts';
-import { confDirectoryOf } from './locations.ts';
+import { checkUnused, HOME_ENTRIES, layOutHome } from './home.ts';
 
 const PACKAGE_FILES = ['package.json', 'LICENSE', 'dist', 'conf', 'docs/labs', 'images/home', 'images/java'];
 
@@ -18,8 +15,8 @@ const NATIVE_PACKAGES: readonly { name: string; loadedBy?: string; parts: string
   { name: `@esbuild/${process.platform}-${process.arch}`, loadedBy: 'esbuild', parts: ['bin'] },
 ];
 
-/** Makes a HADOOP_HOME that needs only Node, and can be archived or copied to machines of the same kind. */
-export function install(home: string): void {
+/** Makes a HADOOP_HOME that needs only Node, for machines of the same kind. It has no links, which `scp -r` refuses. */
+export function install(home: string, confName: string): void {
   mkdirSync(home, { recursive: true });
   checkUnused(home, HOME_ENTRIES);
   const copy = (from: string, to: string): void =>
@@ -34,25 +31,8 @@ export function install(home: string): void {
       copy(join(dirname(manifest), part), join('node_modules', name, part));
   }
 
-  layOutHome(home);
+  const confDirectory = join(home, confName);
+  layOutHome(home, confDirectory);
   // As in Hadoop, a new installation is pseudo-distributed.
-  for (const name of ['masters', 'slaves']) writeFileSync(join(confDirectoryOf(home), name), 'localhost\n');
-}
-
-/** `scp -r` turns the link conf into a second copy of etc/hadoop, in which later edits would be ignored. */
-export function relinkConf(home: string): void {
-  const [copy, original] = [join(home, 'conf'), confDirectoryOf(home)];
-  if (!lstatSync(copy, { throwIfNoEntry: false })?.isDirectory()) return;
-  const contents = (directory: string): unknown =>
-    readdirSync(directory, { withFileTypes: true }).map((entry) => [
-      entry.name,
-      entry.isFile() && readFileSync(join(directory, entry.name)),
-    ]);
-  if (!isDeepStrictEqual(contents(copy), contents(original))) {
-    throw illegalArgument(
-      `${copy} differs from ${original}, which is the one in use: merge them, and remove ${copy}`,
-    );
-  }
-  rmSync(copy, { recursive: true });
-  link(copy, 'etc/hadoop');
+  for (const name of ['masters', 'slaves']) writeFileSync(join(confDirectory, name), 'localhost\n');
 }

@@ -14,8 +14,12 @@ export function defaultClusterDirectory(): string {
   return home && isClusterDirectory(home) ? home : join(homedir(), '.tusker', 'cluster');
 }
 
+/** Hadoop's name for the directory of site files, then Hadoop 1's. */
+export const CONF_NAMES = ['etc/hadoop', 'conf'] as const;
+
 export function confDirectoryOf(home: string): string {
-  return join(home, 'etc', 'hadoop');
+  const paths = CONF_NAMES.map((name) => join(home, name));
+  return paths.find(existsSync) ?? paths[0];
 }
 
 export function currentConfDirectory(): string {

@@ -58,9 +58,10 @@ export async function prepareCluster(
   isRunning: boolean,
   claims: PortClaims,
 ): Promise<ClusterRecord> {
-  layOutHome(home);
-  if (join(home, 'lib/tusker') !== packageFile()) link(join(home, 'lib/tusker'), packageFile());
   const confDirectory = confDirectoryOf(home);
+  layOutHome(home, confDirectory);
+  link(join(home, 'conf'), 'etc/hadoop');
+  if (join(home, 'lib/tusker') !== packageFile()) link(join(home, 'lib/tusker'), packageFile());
   const { masters, workers } = readHosts(confDirectory);
   const topology: Topology = {
     masters,

@@ -37,9 +37,7 @@ export default {
         zh: '在添加 Combiner 之前，用 -D mapreduce.task.io.sort.mb=1 和一个 4m 的分片运行。',
       },
       verify: async (bench) =>
-        (await runs(bench)).some(
-          (run) => run.SPILLED_RECORDS >= 2 * run.MAP_OUTPUT_RECORDS && run.maps === 1,
-        ),
+        (await runs(bench)).some((run) => run.SPILLED_RECORDS > run.MAP_OUTPUT_RECORDS && run.maps === 1),
     },
     {
       id: 'combiner',

@@ -5,7 +5,6 @@ import type { Configuration } from '../../common/config/configuration.ts';
 import { nodeAddress, nodeName } from '../../common/config/core-settings.ts';
 import { ioError } from '../../common/errors.ts';
 import { HOME_KEY, endProcess, launchDaemon, outFileOf, processesOf } from '../processes/background.ts';
-import { relinkConf } from '../install.ts';
 import { waitUntilReady } from '../readiness.ts';
 import type { Role } from '../roles.ts';
 import { runCommand } from '../run-command.ts';
@@ -72,7 +71,6 @@ export class Machines implements Supervisor {
     if (running) return this.say(`${host}: ${role} is already running as process ${running.pid}`);
 
     await checkReachable(host, this.conf);
-    relinkConf(this.home);
     const name = this.conf.get(nodeName.key) ?? host;
     const settings = {
       [nodeName.key]: name,

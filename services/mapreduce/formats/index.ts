@@ -2,7 +2,7 @@ export { combineFileInput, type CombinedSplit } from './combine-file-input.ts';
 export { convertInput } from './convert-input.ts';
 export { databaseInput, type DatabaseSource } from './database/input.ts';
 export { databaseOutput, type DatabaseTarget } from './database/output.ts';
-export type { Row, SqlValue } from './database/sqlite.ts';
+export type { Row, SqlValue } from './database/row.ts';
 export { fileSplits, openInput } from './file-input.ts';
 export { openOutputFile } from './file-output.ts';
 export { generatedInput, type RangeSplit } from './generated-input.ts';

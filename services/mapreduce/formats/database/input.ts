@@ -7,7 +7,8 @@ import type { JobContext } from '../../api/context.ts';
 import type { InputFormat, RecordBlock } from '../../api/input-format.ts';
 import { requestedMaps } from '../format-settings.ts';
 import { rangeSplits, type RangeSplit } from '../generated-input.ts';
-import { naming, openDatabase, type Database, type Row } from './sqlite.ts';
+import type { Row } from './row.ts';
+import { naming, openDatabase, type Database } from './sqlite.ts';
 
 const BLOCK_ROWS = 1024;
 

@@ -2,7 +2,8 @@ import { isAbsolute } from 'node:path';
 import { illegalArgument } from '../../../common/errors.ts';
 import type { OutputFormat } from '../../api/output-format.ts';
 import { jobId } from '../../api/settings.ts';
-import { naming, openDatabase, quoteName, type Database, type SqlValue } from './sqlite.ts';
+import type { SqlValue } from './row.ts';
+import { naming, openDatabase, quoteName, type Database } from './sqlite.ts';
 
 /** Which tasks have added their rows. The name carries the layout's version. */
 const CREATE_LEDGER = `CREATE TABLE IF NOT EXISTS tusker_commits_v1 (

@@ -3,10 +3,6 @@ import { ioError, messageOf } from '../../../common/errors.ts';
 
 export type Database = BetterSqlite.Database;
 
-/** An integer is a bigint only where a number cannot hold it. */
-export type SqlValue = string | number | bigint | Buffer | null;
-export type Row = Record<string, SqlValue>;
-
 /** Tasks queue for SQLite's one write lock. */
 const LOCK_WAIT_MS = 5 * 60_000;
 
