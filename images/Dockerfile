@@ -10,6 +10,8 @@ RUN node -p "require('/tmp/package-lock.json').packages['node_modules/better-sql
 # The compiler runs only where better-sqlite3 has no prebuilt binary to fetch.
 FROM plain AS sqlite
 RUN apt-get update && apt-get install -y --no-install-recommends g++ make python3
+ARG CFLAGS
+ARG CXXFLAGS
 WORKDIR /sqlite
 COPY --from=sqlite-version /version .
 RUN npm init -y && npm install --ignore-scripts "better-sqlite3@$(cat version)" \

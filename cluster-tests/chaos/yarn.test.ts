@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { QUICK_JVM } from '../../services/cli/java/job-defaults.ts';
 import { PATIENTLY, underLoad, useChaosCluster } from './support/fixtures.ts';
 import { startGatedJob } from './support/gated-job.ts';
 
 // With room for one container on each worker, a job's master and its two maps are on three different nodes.
 const { cluster, hdfs } = useChaosCluster({
   framework: 'yarn',
-  settings: { 'yarn.nodemanager.resource.memory-mb': '1024' },
+  settings: { 'yarn.nodemanager.resource.memory-mb': '1024', 'mapred.child.java.opts': QUICK_JVM.join(' ') },
 });
 
 describe.each(['TypeScript', 'Streaming', 'Java'])('a %s job', (language) => {

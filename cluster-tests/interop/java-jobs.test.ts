@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { QUICK_JVM } from '../../services/cli/java/job-defaults.ts';
 import { jobOf } from '../../services/yarn/protocol/index.ts';
 import { isAlive } from '../../services/yarn/test-support/processes.ts';
 import { firstView } from '../console/support/watch.ts';
@@ -14,7 +15,7 @@ const SLOWLY = { timeout: 240_000, interval: 100 };
 const WORD_COUNTS = ['hadoop\t1\nhate\t1\njava\t1\nlike\t3\npython\t1\nscala\t1\n', 'I\t4\n'];
 const LENGTH_COUNTS = '1\t4\n4\t5\n5\t1\n6\t2\n';
 
-const QUICK = '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC';
+const QUICK = QUICK_JVM.join(' ');
 
 const work = scratchDirectory();
 vi.stubEnv('TUSKER_JAVA_DIR', join(work, 'java'));

@@ -1,27 +1,21 @@
-/** The labs on a cluster of processes. They are here because one of them runs Apache's jars. */
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { beforeAll, expect, test, vi } from 'vitest';
-import { hadoopDirectory, JARS } from '../../services/cli/java/installation.ts';
+/** The labs on a cluster of processes. The Compose suite solves all of them. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
 import { succeed, useCluster } from '../support/cluster.ts';
 import { shippedLabs, solveLab } from '../support/labs.ts';
-import { hadoopJarDirectory } from './support/peers.ts';
 import { scratchDirectory } from './support/programs.ts';
 
+/** These differ between processes and containers. */
+const ABOUT_DAEMONS = ['first-cluster', 'checkpoints', 'kill-datanode'];
+
 const work = scratchDirectory();
-vi.stubEnv('TUSKER_JAVA_DIR', join(work, 'java'));
 const cluster = useCluster();
 const shell = (script) => cluster.run(['bash', '-ec', script], { cwd: work });
 
-beforeAll(async () => {
-  const jars = join(hadoopDirectory(), JARS);
-  mkdirSync(dirname(jars), { recursive: true });
-  symlinkSync(hadoopJarDirectory(), jars);
-  await succeed(shell('tusker java setup'));
-});
-
-test.each(shippedLabs())('$name fails until it is solved', ({ name, path }) =>
-  solveLab(name, shell, join(path, 'solution')),
+test.each(shippedLabs().filter(({ name }) => ABOUT_DAEMONS.includes(name)))(
+  '$name fails until it is solved',
+  ({ name, path }) => solveLab(name, shell, join(path, 'solution')),
 );
 
 test("a teacher's folder is a lab, in either language", async () => {

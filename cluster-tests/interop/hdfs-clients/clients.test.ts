@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { QUICK_JVM } from '../../../services/cli/java/job-defaults.ts';
 import { seededRandom } from '../../../services/common/platform/random.ts';
 import { currentUser } from '../../../services/common/user.ts';
 import { succeed, useCluster } from '../../support/cluster.ts';
@@ -63,6 +64,7 @@ test.each([
 test('Spark writes and reads Parquet and text', async () => {
   const settings = [
     'spark.ui.enabled=false',
+    `spark.driver.extraJavaOptions=${QUICK_JVM.join(' ')}`,
     'spark.driver.host=127.0.0.1',
     'spark.hadoop.dfs.replication=2',
   ];

@@ -1,23 +1,23 @@
 import { execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { QUICK_JVM } from '../../../services/cli/java/job-defaults.ts';
 import { hadoopClasspath } from './peers.ts';
 import { converse, run, scratchDirectory } from './programs.ts';
 
 const RESOURCES = join(import.meta.dirname, 'java');
-const QUICK_START = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC'];
 
 /** Compiles against Apache Hadoop, and gives the folder of classes. */
 export async function compileJava(...sources) {
   const classes = scratchDirectory();
-  const flags = [...QUICK_START.map((flag) => `-J${flag}`), '-proc:none', '-encoding', 'UTF-8'];
+  const flags = [...QUICK_JVM.map((flag) => `-J${flag}`), '-proc:none', '-encoding', 'UTF-8'];
   await run('javac', [...flags, '-cp', hadoopClasspath(), '-d', classes, ...sources]);
   return classes;
 }
 
 function javaLine(mainClass, args, { classpath = [], jvmFlags = [] }) {
   return [
-    ...QUICK_START,
+    ...QUICK_JVM,
     '--add-opens=java.base/java.lang=ALL-UNNAMED',
     `-Dlog4j.configuration=file:${join(RESOURCES, 'log4j.properties')}`,
     ...jvmFlags,
