@@ -52,10 +52,13 @@ export class Cluster {
       // Asked second, since another start may be laying out the directory right now.
       if (!isClusterDirectory(directory)) throw error;
     }
+    const record = newRecord(options);
+    // Every later command, a reset too, begins by asking for the status. A record that fails it must not be written.
+    if (!isClusterDirectory(directory)) await new Cluster(resolve(directory), record).status();
     await withLock(directory, async () => {
       if (isClusterDirectory(directory)) return;
       await Cluster.endOrphans(directory);
-      writeRecord(directory, newRecord(options));
+      writeRecord(directory, record);
     });
     return Cluster.open(directory);
   }

@@ -43,17 +43,20 @@ export interface DisposableCluster extends Pick<ClusterReport, 'hdfs' | 'web' | 
 export async function startCluster(options: ClusterOptions = {}): Promise<DisposableCluster> {
   const directory = realpathSync(mkdtempSync(join(tmpdir(), 'tusker-')));
   const reaper = reapAfterThisProcess(directory);
-  const cluster = await Cluster.openOrCreate(directory, options);
+  const erase = (): void => {
+    rmSync(directory, { recursive: true, force: true });
+    reaper.kill();
+  };
+  const cluster = await Cluster.openOrCreate(directory, options).catch((error: unknown) => {
+    erase();
+    throw error;
+  });
   let stopping: Promise<void> | undefined;
-  const stop = (): Promise<void> =>
-    (stopping ??= cluster.destroy().then(() => {
-      rmSync(directory, { recursive: true, force: true });
-      reaper.kill();
-    }));
+  const stop = (): Promise<void> => (stopping ??= cluster.destroy().then(erase));
   try {
     await cluster.start({ ports: 'random', ...options });
   } catch (error) {
-    // Without a Docker engine the clean-up fails too, and the first failure is the one to report.
+    // If the clean-up fails too, the first failure is the one to report.
     await stop().catch(() => undefined);
     throw error;
   }
