@@ -18,6 +18,6 @@ export function consoleOf(
     ...{ context, role, logFile, beans, asText },
     titles: Object.fromEntries(Object.entries(ROLES).map(([each, { title }]) => [each, title])),
     fileSystems: openFileSystems(conf, platform),
-    chaos: lazyHandler(async () => (await import('../../cluster/chaos/http.ts')).chaosHandler(conf)),
+    chaos: lazyHandler(async () => (await import('../../cluster/chaos/http.ts')).chaosHandler(role, conf)),
   });
 }

@@ -15,8 +15,11 @@ function tasksOf(pid: number): number[] {
 }
 
 export function pauseProcess(pid: number): void {
-  process.kill(pid, 'SIGSTOP');
+  // Stopped first, a daemon starts no more tasks. One that pauses itself would never reach them.
+  const isOwn = pid === process.pid;
+  if (!isOwn) process.kill(pid, 'SIGSTOP');
   for (const task of tasksOf(pid)) signalGroup(task, 'SIGSTOP');
+  if (isOwn) process.kill(pid, 'SIGSTOP');
 }
 
 export function resumeProcess(pid: number): void {
