@@ -17,6 +17,7 @@ export class Gate {
   private readonly deliver: Socket['push'];
   /** A stream has only one write under way. */
   private departing?: () => void;
+  private delayed?: { readonly timer: NodeJS.Timeout; readonly send: () => void };
 
   constructor(
     private readonly socket: Socket,
@@ -32,15 +33,26 @@ export class Gate {
 
   /** Lets through whatever the rules allow by now. */
   review(): void {
-    const { socket, rules, departing } = this;
+    const { socket, rules } = this;
+    // A delay may be an hour long, and must not outlast the fault or the socket.
+    if (this.delayed && (socket.destroyed || rules.outputDelayMs() === 0)) this.sendDelayed();
+    const { departing } = this;
     if (departing && (socket.destroyed || !(socket.connecting || rules.holdsOutput()))) {
       this.departing = undefined;
       const delayMs = socket.destroyed ? 0 : rules.outputDelayMs();
-      if (delayMs > 0) setTimeout(departing, delayMs);
+      if (delayMs > 0)
+        this.delayed = { timer: setTimeout(() => this.sendDelayed(), delayMs), send: departing };
       else departing();
     }
     if (!socket.destroyed && !rules.holdsInput())
       for (const chunk of this.arrived.splice(0)) this.deliver(chunk);
+  }
+
+  private sendDelayed(): void {
+    const { delayed } = this;
+    this.delayed = undefined;
+    clearTimeout(delayed?.timer);
+    delayed?.send();
   }
 
   private arrive(chunk: Buffer | null): boolean {
