@@ -19,7 +19,7 @@ import { waitUntilReady } from './readiness.ts';
 import { readRecord, writeRecord, type ClusterRecord } from './record.ts';
 import { describeDaemon, type Role } from './roles.ts';
 import type { RunOptions, RunResult } from './run-command.ts';
-import { isSameDaemon, isWorkerRole, placeDaemons, selectDaemons, type Placement } from './topology.ts';
+import { among, isWorkerRole, placeDaemons, selectDaemons, type Placement } from './topology.ts';
 
 const CLUSTER_ENTRIES = [...HOME_ENTRIES, NODES_DIRECTORY, FAULTS_DIRECTORY];
 const LOCK_FILE = 'in_use.lock';
@@ -104,8 +104,7 @@ export class Cluster {
 
   /** The daemons of a role, or the one on `host`. */
   select(role: Role, host?: string): DaemonFilter {
-    const chosen = selectDaemons(this.placements, role, host);
-    return (daemon) => chosen.some((each) => isSameDaemon(each, daemon));
+    return among(selectDaemons(this.placements, role, host));
   }
 
   /** Starts the chosen daemons that are down, and gives them once they listen. If one fails, none is left. */
@@ -120,9 +119,7 @@ export class Cluster {
         running.length > 0,
         this.claims,
       );
-      const down = this.placements.filter(
-        (daemon) => filter(daemon) && !running.some((up) => isSameDaemon(up, daemon)),
-      );
+      const down = this.placements.filter((daemon) => filter(daemon) && !among(running)(daemon));
       const driver = await this.driver();
       try {
         await driver.start(down);
@@ -140,10 +137,10 @@ export class Cluster {
     const driver = await this.driver();
     const checkAlive = async (): Promise<void> => {
       const running = await this.running();
-      const dead = launched.find((daemon) => !running.some((up) => isSameDaemon(up, daemon)));
+      const dead = launched.find((daemon) => !among(running)(daemon));
       if (!dead) return;
       const words = await driver.lastWords(dead);
-      await this.stop((daemon) => launched.some((each) => isSameDaemon(each, daemon)));
+      await this.stop(among(launched));
       throw ioError(`${describeDaemon(dead)} has stopped: ${words}`);
     };
     await waitUntilReady(await this.configuration(), await this.running(), { checkAlive });

@@ -71,6 +71,10 @@ export function isSameDaemon(one: Placement, other: Placement): boolean {
   return one.role === other.role && one.host === other.host;
 }
 
+export function among(daemons: readonly Placement[]): (daemon: Placement) => boolean {
+  return (daemon) => daemons.some((each) => isSameDaemon(each, daemon));
+}
+
 export function placeDaemons({ masters, workers, framework, nameNodes }: Topology): Placement[] {
   checkCount('NameNodes', nameNodes, MAX_NAME_NODES);
   checkCount('workers', workers.length, MAX_WORKERS);

@@ -1,10 +1,11 @@
 import { ioError } from '../../common/errors.ts';
 import type { Cluster } from '../cluster.ts';
+import { among } from '../topology.ts';
 import { describeDone, perform, statusOf, type ChaosStatus } from './perform.ts';
 import type { ChaosRequest } from './requests.ts';
 import { processSite } from './sites/process-site.ts';
 import type { Site } from './sites/site.ts';
-import { among, findTarget } from './targets.ts';
+import { findTarget } from './targets.ts';
 
 export interface Controller {
   perform(request: ChaosRequest): Promise<string>;

@@ -5,12 +5,12 @@ import { displayName } from '../../hdfs/protocol/blocks.ts';
 import { FsckProtocol, type FsckBlock } from '../../hdfs/protocol/fsck-protocol.ts';
 import { replaceText } from '../generated-settings.ts';
 import { ROLES } from '../roles.ts';
-import { selectDaemons, type Placement } from '../topology.ts';
+import { among, selectDaemons, type Placement } from '../topology.ts';
 import { withHdfs, withJobs } from './clients.ts';
 import { describeFaults, FAULTS_FILE, isCut, NO_FAULTS, readFaults, type Faults } from './faults.ts';
 import type { ChaosRequest, ReplicaRequest } from './requests.ts';
 import type { ObservedDaemon, Site } from './sites/site.ts';
-import { among, findNode, findTarget, hostsOf, targetOf } from './targets.ts';
+import { findNode, findTarget, hostsOf, targetOf } from './targets.ts';
 import { waitFor } from './waits.ts';
 
 export interface ChaosStatus {

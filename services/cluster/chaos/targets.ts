@@ -1,13 +1,9 @@
 import { illegalArgument } from '../../common/errors.ts';
 import { isRole } from '../roles.ts';
-import { isSameDaemon, selectDaemons, type Placement } from '../topology.ts';
+import { selectDaemons, type Placement } from '../topology.ts';
 
 export function hostsOf(daemons: readonly Placement[]): string[] {
   return [...new Set(daemons.map(({ host }) => host))];
-}
-
-export function among(daemons: readonly Placement[]): (daemon: Placement) => boolean {
-  return (daemon) => daemons.some((each) => isSameDaemon(each, daemon));
 }
 
 /** The full name of `user1` or `user1.storm`. */

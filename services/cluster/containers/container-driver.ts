@@ -12,7 +12,7 @@ import { checkPortsFree, LOOPBACK, portId, PORTS } from '../ports.ts';
 import { sharedSettings, type ClusterRecord } from '../record.ts';
 import { describeDaemon } from '../roles.ts';
 import type { RunOptions, RunResult } from '../run-command.ts';
-import { isSameDaemon, type Placement } from '../topology.ts';
+import { among, type Placement } from '../topology.ts';
 import {
   containerSettings,
   MOUNTED_CONF,
@@ -238,7 +238,7 @@ export class ContainerDriver implements Driver {
 }
 
 function containersOf(host: HostContainer, daemons: readonly Placement[]): DaemonContainer[] {
-  return host.daemons.filter(({ daemon }) => daemons.some((each) => isSameDaemon(each, daemon)));
+  return host.daemons.filter(({ daemon }) => among(daemons)(daemon));
 }
 
 /** Unlike `Promise.all`, it leaves no work under way when it rejects, so that a clean-up sees everything. */

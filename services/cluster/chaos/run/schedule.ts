@@ -1,7 +1,7 @@
 import { randomInt, seededRandom } from '../../../common/platform/random.ts';
-import { isWorkerRole, type Placement } from '../../topology.ts';
+import { among, isWorkerRole, type Placement } from '../../topology.ts';
 import type { Chaos } from '../chaos.ts';
-import { among, hostsOf, targetOf } from '../targets.ts';
+import { hostsOf, targetOf } from '../targets.ts';
 import { BLOCK_SIZE } from './file-load.ts';
 
 const USUAL_HOLD_MS = 4000;

@@ -3,11 +3,11 @@ import type { Cluster } from '../../cluster.ts';
 import type { DaemonStatus } from '../../driver.ts';
 import { PORTS } from '../../ports.ts';
 import { endProcess } from '../../processes/background.ts';
+import { among } from '../../topology.ts';
 import { damageReplica } from '../damage-replica.ts';
 import { FAULTS_DIRECTORY } from '../faults-directory.ts';
 import type { Order } from '../keeper-protocol.ts';
 import { killProcess, pauseProcess, resumeProcess, stateOf } from '../signals.ts';
-import { among } from '../targets.ts';
 import { issueToken } from '../token.ts';
 import type { Site } from './site.ts';
 
