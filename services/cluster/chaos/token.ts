@@ -1,4 +1,4 @@
-/** Faults over HTTP need the cluster's token. Daemons and tasks can read only its digest. */
+/** Faults over HTTP need the cluster's token. In containers, daemons and tasks can read only its digest. */
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
