@@ -1,5 +1,5 @@
 import type { Node, PendingAsk } from './model.ts';
-import { dominantShare, fits, minus, type Resource } from './resource.ts';
+import { dominantShare, fits, minus, NO_RESOURCE, plus, times, type Resource } from './resource.ts';
 
 /** The item with the lowest score; the first of them on a tie. */
 export function least<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
@@ -49,6 +49,15 @@ export class Placement {
 
   hasRoomFor(resource: Resource): boolean {
     return this.groupsWithRoom(resource).length > 0;
+  }
+
+  totalFree(isUsable: (free: Resource) => boolean): Resource {
+    let total = NO_RESOURCE;
+    for (const group of this.byState.values()) {
+      const { free } = first(group)!;
+      if (isUsable(free)) total = plus(total, times(free, group.size));
+    }
+    return total;
   }
 
   /**

@@ -175,6 +175,30 @@ describe('requests that cannot be met', () => {
     );
   });
 
+  it('lets a new master wait for the room of the one that it replaces', () => {
+    const { scheduler, want } = clusterOf(['a']);
+    const master = { priority: 0, resource: size(3072), count: 1, isMaster: true };
+    want('job', master);
+    const [old] = scheduler.schedule();
+    scheduler.ask('job', master);
+    scheduler.release(old);
+    expect(scheduler.schedule()).toMatchObject([{ isMaster: true }]);
+  });
+
+  it('starts a master that made way in a deadlock once a node joins', () => {
+    const { scheduler, want } = clusterOf(['a']);
+    for (const id of ['old', 'young']) want(id, { isMaster: true });
+    for (const { applicationId } of scheduler.schedule())
+      scheduler.ask(applicationId, { priority: 2, resource: size(3072), count: 1 });
+    const victim = scheduler.breakDeadlock();
+    scheduler.release(victim);
+    scheduler.withdrawAsks('young');
+    scheduler.ask('young', { ...victim, count: 1 });
+    expect(tally(scheduler.schedule(), 'applicationId')).toEqual({ old: 1 });
+    scheduler.addNode({ id: 'b', names: ['b'], capacity: NODE });
+    expect(tally(scheduler.schedule(), 'applicationId')).toEqual({ young: 1 });
+  });
+
   it('waits for a node that is down', () => {
     const { scheduler, want } = clusterOf(['a']);
     want('job', {});

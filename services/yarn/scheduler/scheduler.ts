@@ -56,7 +56,7 @@ export class Scheduler {
   private readonly holders = new Map<Grant, Application>();
   /** The applications whose masters hold room, oldest first. */
   private readonly mastered = new Set<Application>();
-  /** Lowered by a deadlock, until an application ends. */
+  /** Lowered by a deadlock, until an application ends or a node joins. */
   private maxMasters = Infinity;
   private admitted = 0;
   private capacity = NO_RESOURCE;
@@ -83,6 +83,7 @@ export class Scheduler {
     this.placement.add(node);
     this.knownCapacities.set(spec.names.join(), spec.capacity);
     this.sizes = undefined;
+    this.maxMasters = Infinity;
     this.capacity = plus(this.capacity, spec.capacity);
   }
 
@@ -155,7 +156,8 @@ export class Scheduler {
     const application = this.application(applicationId);
     if (ask.count <= 0) return dropAsk(application, { ...ask, resource: this.rounded(ask.resource) });
     const resource = this.admit(ask.resource);
-    const { master } = application;
+    // A new master only waits for the old one to stop.
+    const master = ask.isMaster ? undefined : application.master;
     if (master && this.knownCapacities.size === 1 && !fits(plus(resource, master.resource), this.capacity)) {
       throw impossibleRequest(
         `Invalid resource request: a container of ${describeResource(resource)} can never fit beside its ` +
@@ -244,9 +246,9 @@ export class Scheduler {
     const application = this.application(applicationId);
     const { queue } = application.user;
     const asks = [...urgentAsks(application)];
-    const usable = [...this.nodes.values()]
-      .filter(({ free }) => asks.length === 0 || asks.some(({ resource }) => fits(resource, free)))
-      .reduce((sum, { free }) => plus(sum, free), NO_RESOURCE);
+    const usable = this.placement.totalFree(
+      (free) => asks.length === 0 || asks.some(({ resource }) => fits(resource, free)),
+    );
     const belowLimit = minus(times(this.capacity, queue.limit), queue.used);
     return greater(NO_RESOURCE, lesser(usable, belowLimit));
   }
