@@ -8,7 +8,9 @@ export type MasterAsk = Pick<Ask, 'priority' | 'resource' | 'count' | 'hosts'>;
 export class Demand {
   private readonly asks = new Map<number, MasterAsk>();
   private readonly untold = new Set<number>();
-  private readonly toldHosts = new Map<number, string[]>();
+  private readonly toldHosts = new Map<number, ReadonlyMap<string, number>>();
+  /** Priorities whose hosts the ResourceManager still has as told. A grant, or a count of 0, changes them. */
+  private readonly inStep = new Set<number>();
   private avoided: readonly string[] = [];
   private toldAvoided: readonly string[] = [];
 
@@ -24,6 +26,7 @@ export class Demand {
 
   /** The ResourceManager counts a grant too, but may have been told a number since that did not allow for it. */
   countGrant(priority: number): void {
+    this.inStep.delete(priority);
     const ask = this.asks.get(priority);
     if (ask) this.set({ ...ask, count: Math.max(0, ask.count - 1) });
   }
@@ -34,6 +37,7 @@ export class Demand {
 
   retell(): void {
     this.toldAvoided = [];
+    this.inStep.clear();
     for (const priority of this.asks.keys()) this.untold.add(priority);
   }
 
@@ -49,11 +53,17 @@ export class Demand {
   takeRequests(): InputOf<typeof ResourceRequest>[] {
     const changed = [...this.asks.values()].filter(({ priority }) => this.untold.delete(priority));
     return changed.flatMap(({ priority, resource, count, hosts = new Map<string, number>() }) => {
-      const dropped = (this.toldHosts.get(priority) ?? []).map((host) => [host, 0] as const);
-      this.toldHosts.set(priority, [...hosts.keys()]);
+      const told = this.toldHosts.get(priority) ?? new Map<string, number>();
+      const dropped = [...told.keys()].filter((host) => !hosts.has(host)).map((host) => [host, 0] as const);
+      // A line for every host, each time that a task starts, would cost tasks times nodes.
+      const isInStep = this.inStep.has(priority);
+      const news = [...hosts].filter(([host, wanted]) => !isInStep || told.get(host) !== wanted);
+      this.toldHosts.set(priority, new Map(hosts));
+      if (count > 0) this.inStep.add(priority);
+      else this.inStep.delete(priority);
       // Apache's scheduler looks at a host only if its rack is asked for too.
       const rack = hosts.size > 0 || dropped.length > 0 ? [[DEFAULT_RACK, count] as const] : [];
-      const places = new Map([...dropped, ...hosts, ...rack, [ANY_HOST, count]]);
+      const places = new Map([...dropped, ...news, ...rack, [ANY_HOST, count]]);
       return [...places].map(([place, wanted]) => ({
         priority,
         place,
