@@ -259,7 +259,7 @@ describe('after a restart', () => {
     expect(() => world.allocate()).toThrow('must register again');
     world.register();
     expect(world.report(id)).toMatchObject({ state: 'RUNNING', usage: { containers: 2 } });
-    expect(world.allocate({ count: 1 }).granted[0].id).toBe('container_e01_1000_0001_01_000001');
+    expect(world.allocate({ count: 1 }).granted[0].id).toBe('container_e01_1000_0001_01_000002');
   });
 
   it('the master hears, once, of an exit that it had not confirmed', () => {

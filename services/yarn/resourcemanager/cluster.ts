@@ -294,9 +294,11 @@ export class Cluster {
     } catch (error) {
       return this.fail(application, messageOf(error));
     }
+    if (!currentAttempt(application).master) return this.askForMaster(application);
     // A running attempt carries on, once its node has reported it.
-    if (currentAttempt(application).master) application.deadline = this.options.conf.get(nodeExpiry);
-    else this.askForMaster(application);
+    application.deadline = this.options.conf.get(nodeExpiry);
+    // Container 1 is taken for the master, as by `yarn logs -am`, so no task may have that number.
+    application.link.nextSequence();
   }
 
   private askForMaster(application: Application): void {
