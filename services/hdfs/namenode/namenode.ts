@@ -2,6 +2,7 @@ import { formatAddress, type Address } from '../../common/address.ts';
 import type { Daemon, DaemonContext } from '../../common/daemon.ts';
 import type { Beans } from '../../common/http/daemon-web.ts';
 import { RpcServer } from '../../common/rpc/server.ts';
+import { Teardown } from '../../common/teardown.ts';
 import { checkpointProtocol } from '../protocol/checkpoint-protocol.ts';
 import { ClientProtocol } from '../protocol/client-protocol.ts';
 import { balancerProtocol, datanodeProtocol } from '../protocol/datanode-protocol.ts';
@@ -50,41 +51,32 @@ export interface NameNode extends Daemon {
 export async function startNameNode(given: DaemonContext): Promise<NameNode> {
   const context = { ...given, conf: withOwnNameService(given.conf) };
   const { conf, platform, log } = context;
-  const undoSteps: (() => unknown)[] = [];
-  const stop = async (): Promise<void> => {
-    for (const undo of undoSteps.splice(0).reverse()) await undo();
-  };
-  try {
+  return Teardown.guard(async (teardown) => {
     const hostLists = await readHostLists(context);
     const storage = await new NameStorage(platform, conf.get(nameDirectories)).lock();
-    undoSteps.push(() => storage.unlock());
+    teardown.add(() => storage.unlock());
     const runtime = await recover(context, storage);
-    undoSteps.push(
-      () => runtime.editLog.close(),
-      () => runtime.checkpoints.idle(),
-      () => runtime.stop(),
-    );
+    teardown.add(() => runtime.editLog.close());
+    teardown.add(() => runtime.checkpoints.idle());
+    teardown.add(() => runtime.stop());
     runtime.fs.membership.setLists(hostLists);
     const inspector = new Inspector(runtime, storage);
     const timers = startHousekeeping(runtime, storage, inspector.chronicle);
-    undoSteps.push(() => timers.forEach((timer) => timer.cancel()));
+    teardown.add(() => timers.forEach((timer) => timer.cancel()));
 
     const server = createServer(runtime).serve(InspectionProtocol, runtime.handlers(inspector.service()));
-    undoSteps.push(() => server.close());
+    teardown.add(() => server.close());
     const address = await server.listen(ownNameNode(conf).rpc.port);
     const publishedPort = conf.get(publishedRpcPort);
     if (publishedPort !== undefined) await server.listen(publishedPort);
     const trashTimer = startTrashEmptier(runtime, address);
-    undoSteps.push(() => trashTimer?.cancel());
+    teardown.add(() => trashTimer?.cancel());
     log.info(`Serving block pool ${runtime.identity.poolId} at hdfs://${formatAddress(address)}`);
     if (runtime.fs.safeMode.isOn) log.info(`Safe mode is on. ${runtime.fs.safeMode.explanation()}`);
     const beans = async (): Promise<Beans> =>
       nameNodeBeans(await inspector.overview(), runtime.identity, platform.clock.wallTime());
-    return { address, beans, stop };
-  } catch (error) {
-    await stop();
-    throw error;
-  }
+    return { address, beans, stop: () => teardown.run() };
+  });
 }
 
 /** Loads the namespace, and opens the edit log behind it. */
