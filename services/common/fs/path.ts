@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
 
+/** HDFS's name for a file by its id. Tusker takes it only to delete a file that is open. */
+export const BY_FILE_ID = '/.reserved/.inodes/';
+
 export interface ParsedPath {
   readonly scheme?: string;
   readonly authority?: string;

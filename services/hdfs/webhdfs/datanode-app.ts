@@ -4,7 +4,7 @@ import type { Response } from 'express';
 import { formatAddress } from '../../common/address.ts';
 import { umask } from '../../common/config/core-settings.ts';
 import type { DaemonContext } from '../../common/daemon.ts';
-import { endOfFile, unsupported } from '../../common/errors.ts';
+import { unsupported } from '../../common/errors.ts';
 import type { FileSystem } from '../../common/fs/file-system.ts';
 import type { FileSystems } from '../../common/fs/file-systems.ts';
 import { nameNodeLocations } from '../settings.ts';
@@ -55,8 +55,7 @@ const TRANSFERS: Record<string, Record<string, Transfer>> = {
 
   POST: {
     async APPEND(request, fs, response) {
-      if (!(await receive(request.http, await fs.append(request.path))))
-        throw endOfFile('The upload was cut short');
+      await receive(request.http, await fs.append(request.path));
       response.end();
     },
   },

@@ -1,5 +1,5 @@
 import { PassThrough } from 'node:stream';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { readWhole, writeWhole } from '../../common/fs/whole-file.ts';
 import { eventually } from '../test-support/eventually.ts';
 import { ownMiniCluster } from '../test-support/fault-kit.ts';
@@ -25,4 +25,22 @@ test('it spares the file of a retry that has overtaken it', async () => {
   await writeWhole(fs, '/file', 'whole', { overwrite: true });
   await cut();
   expect(String(await readWhole(fs, '/file'))).toBe('whole');
+});
+
+test('it spares a retry that arrives just before the removal', async () => {
+  const { fs, cut } = await stalledUpload();
+  const remove = fs.delete.bind(fs);
+  vi.spyOn(fs, 'delete').mockImplementationOnce(async (path) => {
+    await writeWhole(fs, '/file', 'whole', { overwrite: true });
+    return remove(path);
+  });
+  await cut();
+  expect(String(await readWhole(fs, '/file'))).toBe('whole');
+});
+
+test('it removes its file after a lease recovery has closed it', async () => {
+  const { fs, cut } = await stalledUpload();
+  await fs.namenode.recoverLease({ path: '/file', clientName: 'other' });
+  await cut();
+  expect(await fs.status('/file')).toBeUndefined();
 });

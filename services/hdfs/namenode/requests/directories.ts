@@ -6,7 +6,7 @@ import { ROOT, type Resolved } from '../namespace/tree.ts';
 import type { Namesystem } from '../namesystem.ts';
 import { isRetry, type Caller } from './caller.ts';
 import { checkLabels, checkNameLengths, checkObjectCount, checkQuotas, checkRoomIn } from './limits.ts';
-import { resolve, resolveNew } from './paths.ts';
+import { followFileId, resolve, resolveNew } from './paths.ts';
 import { checkCanCreate, checkCanUnlink, checkSubtree } from './permissions.ts';
 
 export const MODE_BITS = 0o1777;
@@ -83,7 +83,7 @@ export function remove(
   const { tree } = fs;
   fs.safeMode.check('Cannot delete ', request.path);
   if (isRetry(fs, caller)) return true;
-  const target = resolve(fs, caller, request.path);
+  const target = resolve(fs, caller, followFileId(fs, request.path));
   const { path, inode } = target;
   checkCanUnlink(fs, caller, target);
   if (inode === NONE) return false;

@@ -6,6 +6,7 @@ import {
   ioError,
   parentNotDirectory,
 } from '../../../common/errors.ts';
+import { BY_FILE_ID } from '../../../common/fs/path.ts';
 import type { Inode } from '../namespace/inode-table.ts';
 import { NONE } from '../namespace/slots.ts';
 import type { Resolved } from '../namespace/tree.ts';
@@ -20,6 +21,12 @@ const MAX_EXISTING_PATH_LENGTH = 2 ** 18;
 
 /** A colon, an empty name, `.` or `..`. */
 const ILLEGAL_NAME = /:|\/\/|\/\.\.?(\/|$)/;
+
+/** The present path of the open file that `path` names by id. Any other path is left as it is. */
+export function followFileId({ tree }: Namesystem, path: string): string {
+  const file = path.startsWith(BY_FILE_ID) && tree.openFiles.withId(Number(path.slice(BY_FILE_ID.length)));
+  return file ? tree.pathOf(file.inode) : path;
+}
 
 /** For a path that should exist. As in Hadoop, a file in place of a directory counts as a denial. */
 export function resolve(fs: Namesystem, caller: Caller, path: string, throughFile = accessDenied): Resolved {
