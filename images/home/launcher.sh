@@ -21,4 +21,5 @@ case $program in
   *.sh) set -- sbin "$program" "$@" ;;
   *) set -- "$program" "$@" ;;
 esac
-exec -a node "$node" "$HADOOP_HOME/lib/tusker/dist/tusker.js" "$@"
+# Else the buffers that a socket leaves behind set off one full collection after another.
+exec -a node "$node" --initial-old-space-size=64 "$HADOOP_HOME/lib/tusker/dist/tusker.js" "$@"

@@ -11,6 +11,9 @@ import { describeDaemon, ROLES, type StartReport } from '../roles.ts';
 import type { Placement } from '../topology.ts';
 import { hasEnded, hasSetting, listDaemonProcesses, type DaemonProcess } from './process-table.ts';
 
+/** As in images/home/launcher.sh, which says why. */
+const FIRST_HEAP = '--initial-old-space-size=64';
+
 const EXIT_POLL_MS = 10;
 
 /** On a daemon's command line, it tells which HADOOP_HOME the process belongs to. */
@@ -35,7 +38,7 @@ export function launchDaemon(daemon: Placement, settings: Settings, env: NodeJS.
   mkdirSync(dirname(outFile), { recursive: true });
   rotateOutFile(outFile);
   const out = openSync(outFile, 'a');
-  const command = [packageFile('dist/tusker.js'), ROLES[daemon.role].program, daemon.role];
+  const command = [FIRST_HEAP, packageFile('dist/tusker.js'), ROLES[daemon.role].program, daemon.role];
   const child = spawn(process.execPath, [...command, ...asDefinitions(settings)], {
     argv0: 'node',
     cwd: env.HADOOP_HOME,
