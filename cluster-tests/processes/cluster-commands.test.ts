@@ -127,3 +127,13 @@ test('without --dir and HADOOP_CONF_DIR, every command means the default cluster
   expect(existsSync(join(options.env.HOME, '.tusker/cluster/logs'))).toBe(true);
   expect(await succeed(tusker(['hdfs', 'dfsadmin', '-report'], options))).toContain('Live datanodes (1)');
 });
+
+test('a start names the faults that are still in force', async () => {
+  const { cluster, shell } = clusterDirectory();
+  await succeed(cluster('start', ...SMALL));
+  await succeed(shell('tusker chaos slow user1 1'));
+  await succeed(cluster('stop'));
+  expect((await cluster('start')).stderr).toBe(
+    'Until `tusker chaos heal`: user1.storm sends everything 1 ms late\n',
+  );
+});

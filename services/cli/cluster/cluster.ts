@@ -1,5 +1,8 @@
+import { join } from 'node:path';
 import { Option } from 'commander';
 import { quote } from 'shlex';
+import { FAULTS_DIRECTORY } from '../../cluster/chaos/faults-directory.ts';
+import { describeFaults, readFaults } from '../../cluster/chaos/faults.ts';
 import { Cluster } from '../../cluster/cluster.ts';
 import { defaultClusterDirectory, isClusterDirectory } from '../../cluster/locations.ts';
 import type { ClusterOptions } from '../../cluster/prepare.ts';
@@ -43,6 +46,8 @@ export const command = commanderCommand('tusker cluster', (parser, { stdout, std
         throw illegalArgument(`--owner would erase the cluster that is already in ${dir}`);
       const cluster = await Cluster.openOrCreate(dir, options);
       if (owner) reapAfter(owner, cluster.directory, cluster.id);
+      for (const fault of describeFaults(readFaults(join(cluster.directory, FAULTS_DIRECTORY))))
+        stderr.write(`Until \`tusker chaos heal\`: ${fault}\n`);
       await cluster.start({ ...options, settings });
       print(await reportOn(cluster), json);
       if (!json) stdout.write(`\nTo use it in this shell: eval "$(npx tusker env${directoryFlag(dir)})"\n`);
