@@ -1,7 +1,7 @@
 # Built from the repository root. The default target is the student's image; `--target slim` has only Node.
 # Slow layers come first and depend on little, so that a source change rebuilds in seconds.
 
-FROM node:24-bookworm-slim AS plain
+FROM node:26-trixie-slim AS plain
 
 FROM plain AS sqlite-version
 COPY package-lock.json /tmp/
@@ -55,15 +55,15 @@ USER hadoop
 # Debian's JDK, relinked without the modules that no job needs, is a third of the size.
 FROM plain AS java
 RUN mkdir -p /usr/share/man/man1 && apt-get update \
- && apt-get install -y --no-install-recommends binutils maven openjdk-17-jdk-headless
+ && apt-get install -y --no-install-recommends binutils maven openjdk-25-jdk-headless
 RUN jlink --output /usr/java --no-header-files --no-man-pages --add-modules \
-      java.se,jdk.charsets,jdk.compiler,jdk.crypto.ec,jdk.httpserver,jdk.jartool,jdk.jcmd,jdk.jdeps,jdk.localedata,jdk.management,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.zipfs \
+      java.se,jdk.charsets,jdk.compiler,jdk.httpserver,jdk.jartool,jdk.jcmd,jdk.jdeps,jdk.localedata,jdk.management,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.zipfs \
  && /usr/java/bin/java -Xshare:dump
 COPY images/java/pom.xml /tmp/
 # Java has its own trust store, which this brings in line with any certificates added to the base image.
 RUN update-ca-certificates \
  && mvn --batch-mode --quiet --file /tmp/pom.xml dependency:copy-dependencies \
-      -DoutputDirectory=/opt/java/hadoop-3.4.2/share/hadoop/common/lib
+      -DoutputDirectory=/opt/java/hadoop-3.5.0/share/hadoop/common/lib
 
 FROM base
 RUN apt-get update \

@@ -9,7 +9,7 @@ test.each([
   ['tusker', 450],
   ['tusker:slim', 60],
 ])('%s adds at most %i MB to the Node image', async (image, limit) => {
-  expect((await megabytes(image)) - (await megabytes('node:24-bookworm-slim'))).toBeLessThan(limit);
+  expect((await megabytes(image)) - (await megabytes('node:26-trixie-slim'))).toBeLessThan(limit);
 });
 
 test('local mode and a pseudo-distributed cluster run WordCount with no network', async () => {

@@ -7,7 +7,7 @@
   <version>1</version>
 
   <properties>
-    <hadoop.version>3.4.2</hadoop.version>
+    <hadoop.version>3.5.0</hadoop.version>
     <includeScope>runtime</includeScope>
     <!-- Only Hadoop's own daemons, and clusters with Kerberos, use these. -->
     <excludeGroupIds>com.microsoft.sqlserver,com.zaxxer,net.java.dev.jna,org.apache.curator,org.apache.zookeeper,org.bouncycastle,org.ehcache,org.jline</excludeGroupIds>

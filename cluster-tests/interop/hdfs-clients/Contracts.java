@@ -1,14 +1,21 @@
 import static org.apache.hadoop.test.LambdaTestUtils.intercept;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
 import java.net.URI;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.contract.*;
-import org.junit.Test;
-import org.junit.runner.Description;
-import org.junit.runner.JUnitCore;
-import org.junit.runner.notification.Failure;
-import org.junit.runner.notification.RunListener;
+import org.apache.hadoop.util.StringUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
  * Runs Hadoop's own FileSystem contract tests against a running cluster.
@@ -151,37 +158,37 @@ public class Contracts {
     protected AbstractFSContract createContract(Configuration conf) { return new Contract(conf); }
   }
 
-  static class Reporter extends RunListener {
-    String outcome;
-
+  static class Reporter implements TestExecutionListener {
     @Override
-    public void testStarted(Description test) {
-      outcome = "passed";
+    public void executionSkipped(TestIdentifier test, String reason) {
+      print(test, "skipped\t" + reason);
     }
 
     @Override
-    public void testAssumptionFailure(Failure failure) {
-      outcome = "skipped\t" + failure.getMessage();
+    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+      switch (result.getStatus()) {
+        case SUCCESSFUL -> {
+          if (test.isTest()) print(test, "passed");
+        }
+        case ABORTED -> print(test, "skipped\t" + result.getThrowable().orElseThrow());
+        case FAILED -> print(test, "failed\t" + StringUtils.stringifyException(result.getThrowable().orElseThrow()));
+      }
     }
 
-    @Override
-    public void testFailure(Failure failure) {
-      outcome = "failed\t" + failure.getTrace();
-    }
-
-    @Override
-    public void testFinished(Description test) {
-      System.out.println(test.getMethodName() + "\t" + outcome.replaceAll("\\s*\n\\s*", " | "));
+    static void print(TestIdentifier test, String outcome) {
+      String name =
+          test.getSource().orElse(null) instanceof MethodSource method ? method.getMethodName() : test.getDisplayName();
+      IO.println(name + "\t" + outcome.replaceAll("\\s*\n\\s*", " | "));
     }
   }
 
   public static void main(String[] args) throws Exception {
-    JUnitCore junit = new JUnitCore();
-    junit.addListener(new Reporter());
-    for (java.util.Scanner input = new java.util.Scanner(System.in); input.hasNext(); ) {
+    var launcher = LauncherFactory.create();
+    for (var input = new java.util.Scanner(System.in); input.hasNext(); ) {
       target = new URI(input.next());
-      junit.run(Class.forName("Contracts$" + input.next()));
-      System.out.println("end");
+      var suite = selectClass("Contracts$" + input.next());
+      launcher.execute(LauncherDiscoveryRequestBuilder.request().selectors(suite).build(), new Reporter());
+      IO.println("end");
     }
     System.exit(0);
   }

@@ -1,5 +1,5 @@
 # A plain Linux machine with Node and sshd, and nothing of Tusker: the tutorial's starting point.
-FROM node:24-bookworm-slim
+FROM node:26-trixie-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends curl openssh-client openssh-server \
  && mkdir -p /run/sshd
