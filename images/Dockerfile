@@ -52,13 +52,13 @@ RUN apt-get update && apt-get install -y --no-install-recommends procps \
 COPY --from=build --chown=hadoop:hadoop /opt/hadoop /opt/hadoop
 USER hadoop
 
-# Debian's JDK, relinked without the modules that no job needs, is a third of the size.
+# Debian's JDK, relinked without debug symbols and the modules that no job needs.
 FROM plain AS java
 RUN mkdir -p /usr/share/man/man1 && apt-get update \
  && apt-get install -y --no-install-recommends binutils maven openjdk-25-jdk-headless
 RUN jlink --output /usr/java --no-header-files --no-man-pages --add-modules \
       java.se,jdk.charsets,jdk.compiler,jdk.httpserver,jdk.jartool,jdk.jcmd,jdk.jdeps,jdk.localedata,jdk.management,jdk.naming.dns,jdk.net,jdk.security.auth,jdk.security.jgss,jdk.unsupported,jdk.zipfs \
- && /usr/java/bin/java -Xshare:dump
+ && find /usr/java -name '*.debuginfo' -delete && /usr/java/bin/java -Xshare:dump
 COPY images/java/pom.xml /tmp/
 # Java has its own trust store, which this brings in line with any certificates added to the base image.
 RUN update-ca-certificates \

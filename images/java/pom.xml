@@ -13,6 +13,19 @@
     <excludeGroupIds>com.microsoft.sqlserver,com.zaxxer,net.java.dev.jna,org.apache.curator,org.apache.zookeeper,org.bouncycastle,org.ehcache,org.jline</excludeGroupIds>
   </properties>
 
+  <!-- Maven would otherwise mix releases of Jackson that do not work together. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.18.6</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

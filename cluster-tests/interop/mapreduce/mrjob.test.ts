@@ -11,7 +11,7 @@ test('mrjob runs a two-step job with -r hadoop, and reads its counters', async (
   writeFileSync(join(directory, 'words.txt'), 'c b a\nc b 中\nc d\n');
   const script = join(import.meta.dirname, 'support/two_steps.py');
   const { code, stdout, stderr } = await cluster.run(
-    [python(), script, '--no-conf', '-r', 'hadoop', 'words.txt'],
+    [python(), script, '--no-conf', '-r', 'hadoop', '--python-bin', python(), 'words.txt'],
     {
       cwd: directory,
     },

@@ -9,6 +9,18 @@
     <hadoop.version>3.5.0</hadoop.version>
     <junit.version>6.1.3</junit.version>
   </properties>
+  <!-- Maven would otherwise mix releases of Jackson that do not work together. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.18.6</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
   <dependencies>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

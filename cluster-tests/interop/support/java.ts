@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { QUICK_JVM } from '../../../services/cli/java/job-defaults.ts';
+import { QUICK_JVM, QUIET_JVM } from '../../../services/cli/java/job-defaults.ts';
 import { hadoopClasspath } from './peers.ts';
 import { converse, run, scratchDirectory } from './programs.ts';
 
@@ -18,6 +18,7 @@ export async function compileJava(...sources) {
 function javaLine(mainClass, args, { classpath = [], jvmFlags = [] }) {
   return [
     ...QUICK_JVM,
+    ...QUIET_JVM,
     '--add-opens=java.base/java.lang=ALL-UNNAMED',
     `-Dlog4j.configuration=file:${join(RESOURCES, 'log4j.properties')}`,
     ...jvmFlags,

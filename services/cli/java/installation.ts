@@ -8,7 +8,7 @@ import { HADOOP_VERSION } from '../../common/version.ts';
 const NO_JARS =
   'Java jobs need Apache Hadoop\'s jars, which are not installed. Run "tusker java setup" to get them.';
 const NO_JDK =
-  'Java jobs need a JDK (17 to 25), and none was found. Install one, and put it on PATH or in JAVA_HOME.';
+  'Java jobs need a JDK (25, or at least 17), and none was found. Install one, and put it on PATH or in JAVA_HOME.';
 
 /** The jars lie where Hadoop's default class paths look for them. */
 export const JARS = 'share/hadoop/common/lib';

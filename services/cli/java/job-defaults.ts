@@ -1,12 +1,17 @@
 import { defaultFileSystem } from '../../common/config/core-settings.ts';
 import { historyDirectory, resourceManagerWait } from '../../yarn/settings.ts';
 
+/** Without these, each JVM opens with nine lines of warnings about Hadoop's own classes. */
+export const QUIET_JVM = ['--enable-native-access=ALL-UNNAMED', '-Dsun.misc.unsafe.memory.access=allow'];
+
 /** A JVM that lives for seconds gains nothing from collector threads or from the slow, optimising compiler. */
 export const QUICK_JVM = ['-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-XX:-UsePerfData'];
 
 /** Tasks keep the optimising compiler, since the user's code may run for long. */
-const TASK_FLAGS =
-  '-Djava.net.preferIPv4Stack=true -Dhadoop.metrics.log.level=WARN -XX:+UseSerialGC -XX:-UsePerfData';
+const TASK_FLAGS = [
+  ...QUIET_JVM,
+  '-Djava.net.preferIPv4Stack=true -Dhadoop.metrics.log.level=WARN -XX:+UseSerialGC -XX:-UsePerfData',
+].join(' ');
 
 /** Where Java jobs on Tusker differ from Hadoop's defaults, by the file that each is added to. */
 export const JOB_DEFAULTS: Readonly<Record<string, Readonly<Record<string, string | number | undefined>>>> = {
@@ -34,7 +39,7 @@ export const JOB_DEFAULTS: Readonly<Record<string, Readonly<Record<string, strin
     'yarn.app.mapreduce.am.staging-dir': '/user',
     'yarn.app.mapreduce.am.resource.mb': 768,
     'yarn.app.mapreduce.am.command-opts': '-Xmx512m',
-    'yarn.app.mapreduce.am.admin-command-opts': QUICK_JVM.join(' '),
+    'yarn.app.mapreduce.am.admin-command-opts': [...QUIET_JVM, ...QUICK_JVM].join(' '),
     'yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms': 100,
   },
 };
