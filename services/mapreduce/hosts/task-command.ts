@@ -16,7 +16,9 @@ const HEAP_SHARE = 0.75;
 /** Node's arguments for a task process. */
 export function taskArguments(runtimePath: string, memoryMb: number): string[] {
   const heapMb = Math.round(memoryMb * HEAP_SHARE);
-  return ['--max-semi-space-size=16', `--max-old-space-size=${heapMb}`, runtimePath, 'task'];
+  // A small first heap would be collected in full again and again, for the sake of the buffers outside it.
+  const heap = [`--initial-old-space-size=${Math.min(128, heapMb >> 1)}`, `--max-old-space-size=${heapMb}`];
+  return ['--max-semi-space-size=16', ...heap, runtimePath, 'task'];
 }
 
 export function taskVariables(master: Address, ticket: string): Record<string, string> {
