@@ -209,7 +209,9 @@ describe('spark-submit --master yarn', () => {
 
   it.each(['client', 'cluster'])('shuffles and writes to HDFS in %s mode', async (mode) => {
     const settings = {
-      'spark.yarn.archive': 'hdfs:///spark.zip',
+      ...(mode === 'client'
+        ? { 'spark.yarn.archive': 'hdfs:///spark.zip' }
+        : { 'spark.yarn.jars': `local:${sparkHome()}/jars/*` }),
       'spark.pyspark.python': python(),
       'spark.ui.enabled': false,
       'spark.driver.extraJavaOptions': QUICK,

@@ -2,5 +2,5 @@
 FROM node:26-trixie-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends curl openssh-client openssh-server \
- && mkdir -p /run/sshd
+ && apt-get clean && rm -rf /var/lib/apt/lists/* && mkdir -p /run/sshd
 CMD ["/usr/sbin/sshd", "-D", "-e"]
