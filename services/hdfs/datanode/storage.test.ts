@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { describe, expect, test } from 'vitest';
 import { writeWhole } from '../../common/fs/whole-file.ts';
+import { systemPlatform } from '../../common/platform/system-platform.ts';
 import { eventually } from '../test-support/eventually.ts';
 import {
   expectContents,
@@ -124,6 +125,25 @@ describe('block recovery', () => {
     expect((await cluster.fs.status('/open')).length).toBe(bytes.length);
     await expectContents(cluster.fs, '/open', bytes);
   });
+});
+
+test('a replica whose move could be neither finished nor undone leaves no file behind', async () => {
+  const cluster = await ownMiniCluster({ dataNodes: 1 });
+  let renames = 0;
+  const rename = (from, to) =>
+    from.includes('blk_') && [2, 3].includes(++renames)
+      ? Promise.reject(new Error('EIO'))
+      : systemPlatform.disk.rename(from, to);
+  const node = await cluster.addDataNode({}, { ...systemPlatform, disk: { ...systemPlatform.disk, rename } });
+  await eventually(async () =>
+    expect((await cluster.fs.namenode.getDatanodeReport({ type: 'LIVE' })).nodes).toHaveLength(2),
+  );
+  await writeWhole(cluster.fs, '/file', bytes, { replication: 2 });
+  const [{ blockId, generationStamp }] = await blocksOf(cluster.fs, '/file');
+  expect(renames).toBeGreaterThanOrEqual(3);
+  await eventually(() =>
+    expect(replicaFiles(node.dataDirectory, blockId).meta).toMatch(`_${generationStamp}.meta`),
+  );
 });
 
 describe('syncs', () => {

@@ -168,7 +168,12 @@ export class BlockPool {
     const { volume } = replica;
     const from = this.pathsOf(replica);
     const to = this.pathsOf(replica, changes);
-    await volume.move(from, to);
+    try {
+      await volume.move(from, to);
+    } catch (error) {
+      (replica.failedMoves ??= []).push(to);
+      throw error;
+    }
     // A finalized name that outlived a power loss would pass off whatever is appended next as complete.
     const folders = replica.state === 'FINALIZED' ? new Set([to.folder, from.folder]) : [to.folder];
     try {
@@ -191,20 +196,12 @@ export class BlockPool {
 
   /** The caller must have the block's turn. */
   async discard(replica: Replica, quarantine = false): Promise<void> {
-    const { volume } = replica;
     this.replicas.delete(replica.blockId);
-    volume.charge(this.id, -replica.footprint);
+    replica.volume.charge(this.id, -replica.footprint);
     await this.stopWriter(replica);
-    const paths = this.pathsOf(replica);
-    if (!quarantine) return this.removeFiles(replica.blockId, paths);
-    const aside = volume.layout(this.id).quarantined(replica);
-    try {
-      await volume.move(paths, aside);
-      for (const path of [aside.data, aside.meta]) this.tools.quarantine.add(path);
-    } catch (error) {
-      this.tools.log.warn(`Cannot put ${blockName(replica)} into quarantine`, error);
-      this.removeLater(replica.blockId, paths, REMOVAL_RETRY_MS);
-    }
+    if (quarantine) await this.putInQuarantine(replica);
+    else await this.removeFiles(replica.blockId, this.pathsOf(replica));
+    for (const paths of replica.failedMoves ?? []) await this.removeFiles(replica.blockId, paths);
   }
 
   /** For files that no replica owns. It never fails: what the disk refuses to remove is tried again. */
@@ -224,6 +221,19 @@ export class BlockPool {
     this.isClosed = true;
     await Promise.all(this.turns.values());
     for (const replica of this.replicas.values()) if (replica.writer) await this.stopWriter(replica);
+  }
+
+  private async putInQuarantine(replica: Replica): Promise<void> {
+    const { volume } = replica;
+    const paths = this.pathsOf(replica);
+    const aside = volume.layout(this.id).quarantined(replica);
+    try {
+      await volume.move(paths, aside);
+      for (const path of [aside.data, aside.meta]) this.tools.quarantine.add(path);
+    } catch (error) {
+      this.tools.log.warn(`Cannot put ${blockName(replica)} into quarantine`, error);
+      this.removeLater(replica.blockId, paths, REMOVAL_RETRY_MS);
+    }
   }
 
   private removeLater(blockId: number, paths: ReplicaPaths, delayMs: number): void {

@@ -1,4 +1,5 @@
 import type { ReplicaState } from '../../protocol/datanode-protocol.ts';
+import type { ReplicaPaths } from './layout.ts';
 import type { ReplicaWriter } from './replica-writer.ts';
 import type { Volume } from './volume.ts';
 
@@ -23,6 +24,8 @@ export interface Replica {
   writer?: ReplicaWriter;
   /** The latest block recovery to have begun. Only a later stamp may touch the replica. */
   recoveryId?: number;
+  /** Where a move that could not be undone may have left the meta file. */
+  failedMoves?: ReplicaPaths[];
 }
 
 export const EMPTY_EXTENT: Extent = { numBytes: 0, tailCrc: 0 };
