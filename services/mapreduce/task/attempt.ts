@@ -15,6 +15,7 @@ import { Reporter } from './reporter.ts';
 import { mergeFactor } from './settings.ts';
 import { IFileWriter } from './sort/ifile-writer.ts';
 import { orderingOf } from './sort/key-order.ts';
+import type { SortMemory } from './sort/map-buffer.ts';
 import type { MergeOptions } from './sort/merge.ts';
 import type { TaskSpec, Umbilical } from './umbilical.ts';
 
@@ -30,6 +31,7 @@ export interface TaskOptions {
   /** Local. A map leaves its output here, for the shuffle server. */
   readonly outputRoot: string;
   readonly shuffleKey: Buffer;
+  readonly sortMemory?: SortMemory;
   readonly signal?: AbortSignal;
 }
 
@@ -39,6 +41,7 @@ export class Attempt {
   readonly umbilical: Umbilical;
   readonly outputRoot: string;
   readonly shuffleKey: Buffer;
+  readonly sortMemory: SortMemory;
   readonly definition: JobDefinition;
   readonly context: TaskContext;
   readonly reporter: Reporter;
@@ -54,6 +57,7 @@ export class Attempt {
     this.umbilical = options.umbilical;
     this.outputRoot = options.outputRoot;
     this.shuffleKey = options.shuffleKey;
+    this.sortMemory = options.sortMemory ?? {};
     this.scratchDirectory = join(options.outputRoot, spec.attemptId, 'scratch');
     this.definition = options.job.define(conf);
     this.recorder = new Recorder(spec.partition, this.definition.mapOutput);

@@ -41,6 +41,7 @@ export class Collector {
     this.merging = attempt.mergeOptions();
     this.spilled = Array.from({ length: partitions }, () => []);
     this.buffer = new (definition.combine ? GroupingBuffer : RecordBuffer)({
+      memory: attempt.sortMemory,
       limitBytes: spillBytes(context.conf),
       types: definition.mapOutput,
       ordering: this.merging.ordering,

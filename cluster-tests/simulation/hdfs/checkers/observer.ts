@@ -1,7 +1,7 @@
 import { readWhole } from '../../../../services/common/fs/whole-file.ts';
 import { RpcClient } from '../../../../services/common/rpc/client.ts';
 import { replicaProtocol } from '../../../../services/hdfs/protocol/datanode-services.ts';
-import { FsckProtocol } from '../../../../services/hdfs/protocol/fsck-protocol.ts';
+import { fsckPages, FsckProtocol } from '../../../../services/hdfs/protocol/fsck-protocol.ts';
 import { replicaProblems } from './replicas.ts';
 
 const HEALING_LIMIT_MS = 5 * 60_000;
@@ -18,7 +18,9 @@ export class Observer {
   }
 
   async walk(path = '/') {
-    return (await this.fsck.walk({ path })).entries;
+    const entries = [];
+    for await (const page of fsckPages(this.fsck, path)) entries.push(...page.entries);
+    return entries;
   }
 
   read(path) {

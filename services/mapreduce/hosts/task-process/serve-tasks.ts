@@ -7,6 +7,7 @@ import { RpcClient } from '../../../common/rpc/client.ts';
 import type { Proxy } from '../../../common/rpc/protocol.ts';
 import { isJob } from '../../api/job.ts';
 import { isPermanentFailure, runTask } from '../../task/run-task.ts';
+import type { SortMemory } from '../../task/sort/map-buffer.ts';
 import type { TaskSpec, Umbilical } from '../../task/umbilical.ts';
 import { configurationOf, type JobCode } from '../job-description.ts';
 import { UmbilicalProtocol, type Welcome } from '../protocols.ts';
@@ -63,11 +64,14 @@ async function runTasks(
     shuffleKey: Buffer.from(welcome.shuffleKey, 'hex'),
     signal: dismissed.signal,
   };
+  let sortMemory: SortMemory = {};
   for (let spec: TaskSpec | undefined = welcome.task; spec;) {
     const job = (await options.load(code))[code.exportName];
     if (!isJob(job))
       throw illegalArgument(`The export "${code.exportName}" is not a job in the task's process`);
-    const status = await runTask({ ...surroundings, job, spec, conf: conf.with() });
+    // A reduce needs the room for its shuffle.
+    if (spec.kind === 'reduce') sortMemory = {};
+    const status = await runTask({ ...surroundings, job, spec, sortMemory, conf: conf.with() });
     ({ next: spec } = await master.succeed({ ticket, status }));
   }
 }

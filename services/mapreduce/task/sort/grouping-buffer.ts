@@ -19,6 +19,8 @@ import { INDEX_BYTES_PER_ITEM, SortIndex } from './sort-index.ts';
 
 const MAX_REPEATS = 2 ** 30 - 1;
 const FIRST_SLOTS = 4096;
+/** The table doubles when half full, so it has at most four slots for each key. */
+const BYTES_PER_KEY = INDEX_BYTES_PER_ITEM + 4 * Int32Array.BYTES_PER_ELEMENT;
 const BATCH_RECORDS = 256;
 const BATCH_WORDS = 8192;
 
@@ -39,7 +41,7 @@ export class GroupingBuffer implements MapBuffer {
   private readonly index: SortIndex;
   private readonly key = new DataInput();
   /** Open addressing. A slot holds a key's cell, and in its spare high bits those of the key's hash. */
-  private slots = new Int32Array(FIRST_SLOTS);
+  private slots: Int32Array;
   private readonly cellMask: number;
 
   /** Records that are not yet in the table, laid out as in the arena. */
@@ -50,16 +52,16 @@ export class GroupingBuffer implements MapBuffer {
   private readonly fetched = new Int32Array(BATCH_RECORDS);
 
   constructor(private readonly options: BufferOptions) {
-    const { limitBytes } = options;
-    const leastEntryBytes = INDEX_BYTES_PER_ITEM + 8 * HEADER_WORDS;
-    this.arena = newArena(limitBytes);
-    this.index = new SortIndex(Math.ceil(limitBytes / leastEntryBytes) + BATCH_RECORDS);
+    const { memory, limitBytes } = options;
+    const leastEntryBytes = BYTES_PER_KEY + 8 * HEADER_WORDS;
+    this.arena = memory.arena ??= newArena(limitBytes);
+    this.slots = memory.slots ?? new Int32Array(FIRST_SLOTS);
+    this.index = memory.index ??= new SortIndex(Math.ceil(limitBytes / leastEntryBytes) + BATCH_RECORDS);
     this.cellMask = -1 >>> Math.clz32(limitBytes / 4 + BATCH_WORDS);
   }
 
   get usedBytes(): number {
-    const words = this.arenaEnd + this.batchCells[this.batchCount] + this.slots.length - FIRST_SLOTS;
-    return 4 * words + this.index.count * INDEX_BYTES_PER_ITEM;
+    return 4 * (this.arenaEnd + this.batchCells[this.batchCount]) + this.index.count * BYTES_PER_KEY;
   }
 
   add(key: unknown, value: unknown, partition: number): number {
@@ -169,7 +171,7 @@ export class GroupingBuffer implements MapBuffer {
 
   private growTable(arena: Int32Array): void {
     const { cellMask, index } = this;
-    const slots = (this.slots = new Int32Array(2 * this.slots.length));
+    const slots = (this.slots = this.options.memory.slots = new Int32Array(2 * this.slots.length));
     const mask = slots.length - 1;
     for (let i = 0; i < index.count; i++) {
       const cell = index.items[i] >> 2;

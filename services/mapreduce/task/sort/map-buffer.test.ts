@@ -20,10 +20,17 @@ const KEY_TYPES = {
   'sort keys that must be made': [struct({ bytes: Bytes }), (bytes) => ({ bytes })],
 };
 
-function sortAndMerge(Kind, keyType, written, half) {
+function sortAndMerge(Kind, keyType, written, half, memory) {
   const ordering = orderingOf(keyType, keyType);
   const types = { key: keyType, value: Int };
-  const buffer = new Kind({ limitBytes: 2 ** 20, types, ordering, partitions: 1, partitionOf: () => 0 });
+  const buffer = new Kind({
+    memory,
+    limitBytes: 2 ** 20,
+    types,
+    ordering,
+    partitions: 1,
+    partitionOf: () => 0,
+  });
   const spill = new DataOutput();
   written.forEach((key, place) => {
     if (place === half) for (const sorted = buffer.drain()(0); sorted.next();) copyRecord(spill, sorted);
@@ -38,10 +45,12 @@ function sortAndMerge(Kind, keyType, written, half) {
 for (const Kind of [RecordBuffer, GroupingBuffer]) {
   test.each(Object.keys(KEY_TYPES))(`${Kind.name} and the merge sort stably by %s`, (name) => {
     const [keyType, asKey] = KEY_TYPES[name];
+    // Each run takes over the memory of the last, as a process's maps do.
+    const memory = {};
     fc.assert(
       fc.property(keys, (all) => {
         const expected = [...all.keys()].sort((a, b) => Buffer.compare(all[a], all[b]));
-        expect(sortAndMerge(Kind, keyType, all.map(asKey), all.length >> 1)).toEqual(expected);
+        expect(sortAndMerge(Kind, keyType, all.map(asKey), all.length >> 1, memory)).toEqual(expected);
       }),
       { numRuns: 60 },
     );

@@ -19,7 +19,15 @@ export function newArena(limitBytes: number): DataOutput {
 /** Asks for the partition to be worked out from the serialised key. */
 export const BY_KEY = -1;
 
+/** What a drained buffer leaves to the next map of its job. Fresh memory costs page faults and full collections. */
+export interface SortMemory {
+  arena?: DataOutput;
+  index?: SortIndex;
+  slots?: Int32Array;
+}
+
 export interface BufferOptions {
+  readonly memory: SortMemory;
   readonly limitBytes: number;
   readonly types: RecordTypes<unknown, unknown>;
   readonly ordering: Ordering;
@@ -48,10 +56,11 @@ export class RecordBuffer implements MapBuffer {
   private readonly storedOrder: SortKeyOrder | undefined;
 
   constructor(private readonly options: BufferOptions) {
-    this.arena = newArena(options.limitBytes);
+    const { memory, limitBytes } = options;
+    this.arena = memory.arena ??= newArena(limitBytes);
     const { sortKeys } = options.ordering;
     this.storedOrder = sortKeys?.headerSize ? undefined : sortKeys;
-    this.index = new SortIndex(Math.ceil(options.limitBytes / INDEX_BYTES_PER_ITEM));
+    this.index = memory.index ??= new SortIndex(Math.ceil(limitBytes / INDEX_BYTES_PER_ITEM));
   }
 
   get usedBytes(): number {
